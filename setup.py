@@ -11,13 +11,14 @@ FOLDERS = {
 }
 EXTRAS = {
     "sklearn": ["scikit-learn>=1.7"],
-    "files": ["pandas>=2.2", "openpyxl>=3.1", "h5py>=3.11"],
+    "files": ["pandas>=2.2", "openpyxl>=3.1", "h5py>=3.11", "mat-io>=1.0"],
     "images": ["scikit-image>=0.24"],
     "dask": ["dask[array,distributed]>=2024.8"],
 }
 EXTRAS["all"] = [package for packages in EXTRAS.values() for package in packages]
 EXTRAS["test"] = [
     *EXTRAS["all"],
+    "polars>=1.0",
     "pytest>=8",
     "pytest-xdist",
     "ruff",

@@ -13,7 +13,7 @@ from prtoolbox.mappings.logistic.model import Logistic, TrainingSet, check_cutof
 from prtoolbox.mappings.logistic.tuning import best_l2, tasks
 
 
-@routine(classifier=True, blockwise=True)
+@routine(classifier=True, weights="used", blockwise=True)
 def loglc(
     A: Dataset,
     *,
@@ -61,7 +61,7 @@ def loglc(
     return _train(A, False, l2, l1, weights, threshold, seed)
 
 
-@routine(classifier=True, blockwise=True)
+@routine(classifier=True, weights="used", blockwise=True)
 def logmlc(
     A: Dataset,
     *,

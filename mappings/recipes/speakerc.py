@@ -47,7 +47,7 @@ _EVIDENCE = 8
 """As how many independent frames a recording counts against the priors."""
 
 
-@routine(classifier=True, files=True)
+@routine(classifier=True, weights="used", files=True)
 def speakerc(
     F: Datafile | Dataset, *, rate: float = 8000, snr: float = 25, seed: Any = None
 ) -> Mapping:
@@ -113,7 +113,7 @@ def _training_frames(
 
 def _whitening(V: Dataset) -> Mapping:
     """Whitening within the speakers, and beside it the log pitch, which depends little on words."""
-    axes = V * (scalem("c-variance") * klm)
+    axes = V.replace(weights=None) * (scalem("c-variance") * klm)
     variances = axes.stages[-1].eigenvalues + (_FEW_FRAMES / len(V)) ** 2
     white = axes * Affine(1 / np.sqrt(variances))
     pitch = (

@@ -54,7 +54,7 @@ def _fitted(A: Dataset, estimator: Any) -> Any:
     return estimator.fit(+A, A.labels if len(A.lablist) else None, **weights)
 
 
-@routine(classifier=True)
+@routine(classifier=True, weights="used")
 def _foreign_classifier(A: Dataset, estimator: Any) -> Mapping:
     fitted = _fitted(A, estimator)
     return Foreign(fitted, labels=np.asarray(fitted.classes_))

@@ -14,6 +14,7 @@ from prtoolbox.algebra.declaration import Declaration
 from prtoolbox.algebra.mapping import Mapping
 from prtoolbox.algebra.provenance import Provenance, merged
 from prtoolbox.algebra.traits import RoutineTraits
+from prtoolbox.algebra.weighting import as_weighed
 from prtoolbox.base import Array
 from prtoolbox.data import (
     Data,
@@ -133,8 +134,8 @@ class Untrained(Deferred, Trainer, kind="untrained"):
     def _checked(self, A: Data) -> Data:
         """The data in the form that the routine takes."""
         if isinstance(A, Datafile) and self.traits.files:
-            return A
-        A = as_dataset(A)
+            return as_weighed(A, self.who, self.traits.weights)
+        A = as_weighed(as_dataset(A), self.who, self.traits.weights)
         A = A if self.traits.blockwise else in_memory(A, self.who)
         check_values(A, self.who, self.traits.accepts)
         if A.is_log and _out_of_range(A.values.max(axis=1)):

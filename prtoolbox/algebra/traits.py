@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY
 from functools import cache
 from typing import Any
 
+from prtoolbox.algebra.weighting import Weights
 from prtoolbox.base import Record
 from prtoolbox.data import Accepts
 
@@ -55,6 +56,7 @@ class RoutineTraits(Traits):
     returns: int = 1
 
     # The forms in which it takes its data.
+    weights: Weights = "refused"
     blockwise: bool = False
     files: bool = False
     raw: bool = False

@@ -171,7 +171,7 @@ class Dataset(Matrix, kind="dataset"):
 
 def class_data(A: Dataset) -> ClassData:
     """The plain arrays from which class moments are computed; see `as_classes`."""
-    return ClassData(A.data, A.nlab, A.class_sizes, A.class_priors)
+    return ClassData(A.data, A.nlab, A.class_totals, A.class_priors, A.copies)
 
 
 def unlabelled(values: Array, keys: Array, columns: Columns | None = None) -> Dataset:

@@ -140,11 +140,30 @@ class Objects(Operand, Record):
         return read_only(np.bincount(self.nlab + 1, minlength=len(self.lablist) + 1)[1:])
 
     @property
+    def copies(self) -> Array | None:
+        """For how many objects each one stands, if there are weights.
+
+        Weights whose mean is below 1, such as shares, are scaled to a mean of 1: the data does not
+        count as scarcer than it is.
+        """
+        if self.weights is None or not self.weights.any():
+            return self.weights
+        return self.weights / min(self.weights[self.weights > 0].mean(), 1)
+
+    @property
+    def class_totals(self) -> Array:
+        """The number of objects that each class stands for: `class_sizes`, by `copies`."""
+        if self.weights is None:
+            return self.class_sizes
+        return np.bincount(self.nlab + 1, self.copies, len(self.lablist) + 1)[1:]
+
+    @property
     def class_priors(self) -> Array:
-        """The priors if they are set, and otherwise the class frequencies."""
+        """The priors if they are set, and otherwise the class frequencies, by weight."""
         if self.prior is not None:
             return self.prior
-        return self.class_sizes / max(self.class_sizes.sum(), 1)
+        totals = self.class_totals
+        return totals / (totals.sum() or 1)
 
     def labelled(self) -> Self:
         """The objects that have a label."""
@@ -185,7 +204,7 @@ class Objects(Operand, Record):
     def annotated(
         self, labels: Any = None, prior: Any = None, groups: Any = None, weights: Any = None
     ) -> Self:
-        """The objects with whichever of these is given, checked. `prior=[]` unsets the priors."""
+        """The objects with whichever of these is given, checked. `[]` unsets priors or weights."""
         A, changes = self, {}
         if not is_blank(labels):
             labels = [labels] * len(self) if np.isscalar(labels) else labels
@@ -200,7 +219,9 @@ class Objects(Operand, Record):
                 row = np.argmax(is_missing(groups))
                 raise ValueError(f"Row {row} has no group; give it a group of its own.")
             changes["groups"] = groups
-        if not is_blank(weights):
+        if weights is not None and is_blank(weights):
+            changes["weights"] = None
+        elif weights is not None:
             weights = self._one_each(np.array(weights, dtype=float).reshape(-1), "weights")
             if not (np.isfinite(weights).all() and (weights >= 0).all()):
                 raise ValueError("The weights must be finite and not negative.")

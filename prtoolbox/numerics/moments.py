@@ -37,6 +37,8 @@ class ClassData(NamedTuple):
     sizes: Array
     """The number of objects in each class."""
     priors: Array
+    copies: Array | None = None
+    """For how many objects each row stands; `sizes` counts those."""
 
     @property
     def degrees_of_freedom(self) -> int:
@@ -94,7 +96,7 @@ class ClassData(NamedTuple):
 
     def pooled_scatter(self, weights: Array) -> tuple[Array, Covariance]:
         """The class means, and the sum of the classes' scatter matrices, each times its weight."""
-        X, nlab, sizes, _ = self
+        X, nlab, sizes = self[:3]
         m, k = X.shape
         if m <= k:
             means, Z = self._centred()
@@ -110,7 +112,7 @@ class ClassData(NamedTuple):
 
     def covariances(self, ddof: int = 1) -> tuple[Array, list[Covariance]]:
         """The class means and covariances, with the class size less `ddof` as divisor."""
-        X, nlab, sizes, _ = self
+        X, nlab, sizes = self[:3]
         c, k, divisors = len(sizes), X.shape[1], np.maximum(sizes - ddof, 1)
         if sizes.max() <= k:
             means, Z = self._centred()
