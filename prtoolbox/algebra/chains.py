@@ -27,8 +27,8 @@ from prtoolbox.data import (
     Prototypes,
     Spectrum,
     Streaming,
-    any_length,
     check_values,
+    composite_inputs,
     join_rows,
     streamed,
 )
@@ -111,7 +111,13 @@ class Chain(Mapping, ReadsFewColumns, Selecting, Streaming, kind="chain"):
             stages.append(stage)
         W = chain(stages)
         provenance = self.provenance + W.provenance
-        return W.replace(name=self.name, inputs=any_length(A), provenance=provenance)
+        inputs = composite_inputs(A, W.members[0].inputs)
+        return W.replace(name=self.name, inputs=inputs, provenance=provenance)
+
+    def in_training(self) -> Mapping:
+        """The chain of what its stages become."""
+        members = tuple(stage.in_training() for stage in self.members)
+        return self if members == self.members else self.replace(members=members, trained=False)
 
     def map(self, A: Dataset) -> Any:
         """Run the stages, a block of rows at a time where that keeps a large result small."""
@@ -200,6 +206,8 @@ def chain(mappings: Iterable[Mapping]) -> Chain:
     """The chain of these mappings, each doing only the work that the next one needs."""
     mappings = list(mappings)
     stages = [s for W in mappings for s in (W.stages if not W.name else (W,))]
+    if any(stage.untrained for stage in stages):
+        stages = [stage.in_training() for stage in stages]
     for before, after in pairwise(stages):
         sizes = before.size_out, after.size_in
         if all(sizes) and sizes[0] != sizes[1] and _goes_by_position(after):
@@ -215,7 +223,7 @@ def chain(mappings: Iterable[Mapping]) -> Chain:
         trained=any(s.trained for s in stages) and not any(s.untrained for s in stages),
         classifier=any(s.classifier for s in stages),
         labels=reduce(lambda labels, stage: stage.labels_after(labels), stages, unknown),
-        inputs=any_length(mappings[0].inputs) if mappings else ANY_COLUMNS,
+        inputs=composite_inputs(mappings[0].inputs, stages[0].inputs) if stages else ANY_COLUMNS,
         provenance=merged(p for W in mappings if W not in stages for p in W.provenance),
     )
 
@@ -254,7 +262,9 @@ def _on_columns(W: Mapping, keys: Array) -> Mapping:
 
 def _goes_by_position(W: Mapping) -> bool:
     first = W.stages[0] if W.stages else W
-    return not isinstance(first.inputs, Prototypes | Spectrum) and columns_read_by(W) is None
+    if first.inputs.names is not None or isinstance(first.inputs, Prototypes | Spectrum):
+        return False
+    return columns_read_by(W) is None
 
 
 def _run(stages: Sequence[Mapping], A: Any) -> Any:

@@ -91,8 +91,14 @@ class Declaration:
             return value
         return check_option(value, valid, f"{self.__name__} option {key} =")
 
-    def invoke(self, data: tuple[Any, ...], params: dict[str, Any], nargout: int | None) -> Any:
-        """Call the function itself with bound parameters."""
+    def invoke(
+        self,
+        data: tuple[Any, ...],
+        params: dict[str, Any],
+        nargout: int | None,
+        instead: Callable[..., Any] | None = None,
+    ) -> Any:
+        """Call the function itself, or another that takes the same, with bound parameters."""
         __tracebackhide__ = True
         args, keywords = list(data), {"nargout": nargout} if self.wants_nargout else {}
         for key, p in self.parameters.items():
@@ -103,7 +109,7 @@ class Declaration:
                 args.extend(value)
             else:
                 keywords.update(value if p.kind is p.VAR_KEYWORD else {key: value})
-        return self.func(*args, **keywords)
+        return (instead or self.func)(*args, **keywords)
 
 
 def _resolved(value: Any) -> Any:

@@ -26,6 +26,7 @@ from prtoolbox.data import (
     as_dataset,
     check_classes,
     check_values,
+    composite_inputs,
     in_memory,
 )
 
@@ -115,7 +116,7 @@ class Untrained(Deferred, Trainer, kind="untrained"):
         __tracebackhide__ = True
         A = self._checked(A)
         B = check_classes(A, self.who) if self.classifier or self.traits.supervised else A
-        results = self.routine.invoke((B,), self.params, self.nargout)
+        results = self.routine.invoke((B,), self.params, self.nargout, self.traits.in_chain)
         W, *more = results if isinstance(results, tuple) else (results,)
         if not isinstance(W, Mapping):
             if callable(W):
@@ -162,7 +163,7 @@ def _inputs_and_classes(W: Mapping, given: Data, used: Data, classifier: bool) -
     """The fields that say what W takes and gives, after training on part of the given data."""
     fields: dict[str, Any] = {"classifier": True} if classifier else {}
     if W.stages != (W,):  # The stages of a chain know their own inputs and classes.
-        return fields | {"inputs": any_length(used)}
+        return fields | {"inputs": composite_inputs(used, *(V.inputs for V in W.stages[:1]))}
     fields["inputs"] = used.columns if isinstance(used, Dataset) else any_length(used)
     if classifier and (W.labels is None or np.array_equal(W.labels, used.lablist)):
         fields["labels"] = used.lablist
@@ -179,6 +180,12 @@ class Fixed(Deferred, kind="fixed"):
         if labels is not None and self.traits.combiner:
             return np.unique(labels)
         return super().labels_after(labels)
+
+    def in_training(self) -> Mapping:
+        """Untrained, if the routine has something to learn in a chain."""
+        if self.traits.in_chain is None:
+            return self
+        return Untrained(self.routine, self.params, name=self.name)
 
     def _apply_to_files(self, F: Datafile) -> Any:
         return self.call(F) if self.traits.files else super()._apply_to_files(F)

@@ -87,7 +87,7 @@ class Mapping(Composable, Record):
 
     _internal: ClassVar[tuple[str, ...]] = (
         *("map", "fit", "apply", "conform", "traits", "labels_after", "classes", "who", "kind"),
-        *("inputs", "present", "provenance", "outputs", "extras"),
+        *("inputs", "present", "provenance", "outputs", "extras", "in_training"),
     )
     """The attributes of a class that serve other code, and are not offered to users."""
     _take_input: ClassVar[tuple[str, ...]] = ()
@@ -187,6 +187,10 @@ class Mapping(Composable, Record):
 
     def fit(self, A: Data) -> Any:
         """The mapping trained on A; itself if there is nothing to train."""
+        return self
+
+    def in_training(self) -> Mapping:
+        """What it becomes as a stage of an untrained chain; see `in_chain` of `routine`."""
         return self
 
     def apply(self, A: Data) -> Any:

@@ -85,7 +85,7 @@ def _times_mapping(left: Any, W: Mapping) -> Any:
         return _mapping_times_numbers(W, left)
     if left is None or isinstance(left, str | dict):
         raise TypeError(f"{W.title} needs data on its left, not {type(left).__name__}.")
-    return W.fit(as_dataset(left)) if W.untrained else _array_times_mapping(left, W)
+    return W.fit(as_dataset(left, copy=False)) if W.untrained else _array_times_mapping(left, W)
 
 
 def _mapping_times_mapping(first: Mapping, W: Mapping) -> Any:
@@ -102,9 +102,19 @@ def _array_times_mapping(X: Any, W: Mapping) -> Any:
         return W.call(X)
     if all(isinstance(stage, Fixed) and stage.traits.raw for stage in W.stages):
         return reduce(_times_mapping, W.stages, X)
-    A = as_dataset(X, identify=False)
+    A = as_dataset(X, identify=False, copy=False)
     result = W.apply(A)
-    return result if W.classifier else _plain(result, A)
+    return _detached(result if W.classifier else _plain(result, A), A)
+
+
+def _detached(result: Any, A: Dataset) -> Any:
+    """The result, with a copy of whatever it shares with the caller's array behind A."""
+    if type(result) in (tuple, list):
+        return type(result)(_detached(each, A) for each in result)
+    if not isinstance(result, Dataset) or is_lazy(result.values) or is_lazy(A.values):
+        return result
+    shared = np.may_share_memory(result.values, A.values)
+    return result.replace(values=np.array(result.values)) if shared else result
 
 
 def _cell_times_mapping(cell: list[Any], W: Mapping) -> Any:

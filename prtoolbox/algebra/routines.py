@@ -108,7 +108,7 @@ def routine(func: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
       options      for each parameter, the strings that it takes, in any letter case
       outputs      the names of the outputs after the first, for `nargout` and unpacking
       returns      how many outputs come back without `nargout` (1)
-      accepts      'finite' (the default), 'infinite' to allow +inf, or 'anything'
+      accepts      'finite' (the default), 'infinite' to allow +inf, 'gaps' for NaN, or 'anything'
       weights      'used' if it obeys A.weights, or 'carried' if they only travel with its objects;
                    otherwise they are refused. Only with 'carried' does it get objects of weight 0
       blockwise    it trains by sums over row blocks, so it gets a Dask array uncomputed
@@ -122,6 +122,7 @@ def routine(func: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
       elementwise  it does the same to every entry
       same_columns its outputs have the labels of its inputs
       queued       it turns a file into a file, so a datafile can put it off
+      in_chain     the training function that takes its place in an untrained chain
       follows      `f(W)` means `W * f`
       combiner     the same, and a list before it is stacked
       of_mapping   the function that `f(W)` and `W * f` call at once, with W and the parameters

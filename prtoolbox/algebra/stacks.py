@@ -14,7 +14,16 @@ from prtoolbox.algebra.protocols import ReadsFewColumns, columns_read_by
 from prtoolbox.algebra.routines import as_mapping
 from prtoolbox.algebra.traits import Traits, of_composite
 from prtoolbox.base import Array, check_count
-from prtoolbox.data import Data, Datafile, Dataset, Features, as_dataset, hstack, matched
+from prtoolbox.data import (
+    Data,
+    Datafile,
+    Dataset,
+    Features,
+    as_dataset,
+    composite_inputs,
+    hstack,
+    matched,
+)
 
 
 class Stack(Mapping, ReadsFewColumns, kind="stacked"):
@@ -68,8 +77,16 @@ class Stack(Mapping, ReadsFewColumns, kind="stacked"):
 
     def fit(self, A: Data) -> Mapping:
         """Train each member on its share."""
+        if not self.untrained:
+            return self
         shares = zip(self.members, self.shares(A), strict=True)
-        return self.with_members([W.fit(share) for W, share in shares]) if self.untrained else self
+        W = self.with_members([U.in_training().fit(share) for U, share in shares])
+        return W if (inputs := composite_inputs(A)).names is None else W.replace(inputs=inputs)
+
+    def in_training(self) -> Mapping:
+        """The stack of what its members become."""
+        members = tuple(W.in_training() for W in self.members)
+        return self if members == self.members else self.with_members(members)
 
     def _apply_to_files(self, F: Datafile) -> Dataset:
         """Each member reads the files in its own way, and at its own sample rate."""

@@ -49,6 +49,7 @@ class RoutineTraits(Traits):
     terminal: bool = False
     builder: bool = False
     reads_labels: bool | Callable[[dict[str, Any]], bool] = False
+    in_chain: Callable[..., Any] | None = None
 
     # Its arguments and results.
     options: dict[str, Collection[str]] = {}  # noqa: RUF012 - never changed in place

@@ -23,6 +23,7 @@ from prtoolbox.base.feedback import (
 from prtoolbox.base.indices import as_index, has_repeats, ranges
 from prtoolbox.base.jobs import run_jobs
 from prtoolbox.base.labels import (
+    as_text,
     as_vector,
     decode,
     encode,

@@ -59,17 +59,23 @@ def as_floats(values: Any) -> Array:
         return x
     if x.dtype.kind == "c":
         raise TypeError("The data is complex; pass its real part, its modulus, or both as columns.")
-    if x.dtype.kind not in "fiub":
-        _require_numbers(x, list(values.columns) if is_frame(values) else None)
-    return x.astype(float)
+    return x.astype(float) if x.dtype.kind in "fiub" else _from_objects(x)
 
 
-def _require_numbers(x: Array, names: list[Any] | None) -> None:
-    for place, value in np.ndenumerate(np.atleast_2d(x)):
-        if not isinstance(value, Real | np.bool_):
+def _from_objects(x: Array) -> Array:
+    numbers = np.empty(x.shape)
+    for place, value in np.ndenumerate(x):
+        if not (isinstance(value, Real | np.bool_) or is_gap(value)):
             what = f"text ({str(value)!r})" if isinstance(value, str) else repr(value)
-            column = repr(names[place[1]]) if names else place[1]
+            row, column = (0, 0, *place)[-2:] if x.ndim < 2 else place[:2]
             raise TypeError(
-                f"The data must be real numbers, but row {place[0]}, column {column} holds {what}. "
-                "Convert that column, drop it, or pass it as the labels."
+                f"The data must be real numbers, but row {row}, column {column} holds {what}. "
+                "Convert that column, drop it, or pass a data frame, whose text is categorical."
             )
+        numbers[place] = np.nan if is_gap(value) else value
+    return numbers
+
+
+def is_gap(value: object) -> bool:
+    """Whether a value is None or pandas' NA; asking does not import pandas."""
+    return value is None or type(value).__name__ == "NAType"

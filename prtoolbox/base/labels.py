@@ -7,12 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from prtoolbox.base.arrays import Array
+from prtoolbox.base.arrays import Array, is_gap
+
+_LONGEST = 1000
+"""The most characters in a label. A vector of text gives every entry the room of its longest."""
 
 
 def as_vector(labels: Any, what: str = "labels") -> Array:
     """Labels as a vector of numbers, booleans or strings; missing ones are NaN or ''."""
-    values = np.asarray(labels)
+    has_text = isinstance(labels, list | tuple) and str in set(map(type, labels))
+    values = np.asarray(labels, dtype=object if has_text else None)
     if values.dtype.kind == "U" and not isinstance(labels, np.ndarray):
         values = np.asarray(labels, dtype=object)  # NumPy would turn 1 and NaN into text.
     if sum(size != 1 for size in values.shape) > 1:
@@ -28,17 +32,33 @@ def as_vector(labels: Any, what: str = "labels") -> Array:
 
 
 def _from_objects(values: list[Any], what: str) -> Array:
-    types = set(map(type, values))
-    if types == {str}:
-        return np.array(values)
-    absent = {t for t in types if t.__name__ in ("NoneType", "NAType")}
-    present = [v for v in values if type(v) not in absent and v == v]
+    if set(map(type, values)) == {str}:
+        return _from_texts(values, what)
+    present = [v for v in values if not is_gap(v) and v == v]
     if all(isinstance(v, Real | np.bool_) for v in present):
-        return np.array([np.nan if type(v) in absent else v for v in values])
+        return np.array([np.nan if is_gap(v) else v for v in values])
     if all(isinstance(v, str) for v in present):
-        return np.array([v if isinstance(v, str) else "" for v in values])
+        return _from_texts([v if isinstance(v, str) else "" for v in values], what)
     kinds = " and ".join(sorted({type(v).__name__ for v in present}))
     raise TypeError(f"The {what} must be all numbers or all strings, but they hold {kinds}.")
+
+
+def _from_texts(texts: list[str], what: str) -> Array:
+    if (longest := max(map(len, texts))) > _LONGEST:
+        row = [*map(len, texts)].index(longest)
+        raise ValueError(
+            f"The {what} hold a text of {longest:,} characters at row {row}, which starts with "
+            f"{texts[row][:30]!r}; at most {_LONGEST} are taken. Shorten it, or close its quote."
+        )
+    return np.array(texts)
+
+
+def as_text(labels: Array) -> Array:
+    """Labels as strings: whole numbers without a point, and '' where one is missing."""
+    if labels.dtype.kind != "f":
+        return labels.astype(str, copy=False)
+    distinct, which = np.unique(labels, return_inverse=True)
+    return np.array([str(x).removesuffix(".0") if x == x else "" for x in distinct], str)[which]
 
 
 def is_missing(values: Array) -> Array:

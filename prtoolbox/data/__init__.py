@@ -30,7 +30,8 @@ from prtoolbox.data.dataset import Dataset, class_data, unlabelled
 from prtoolbox.data.identity import KeySet, distinct, fresh_keys, keys_from
 from prtoolbox.data.joining import join_rows
 from prtoolbox.data.lazy import in_memory, map_chunks
-from prtoolbox.data.matching import any_length, at_rate, matched
+from prtoolbox.data.matching import any_length, at_rate, composite_inputs, matched
 from prtoolbox.data.objects import Objects
 from prtoolbox.data.splits import Folds, Sampler, Split, bootstrap, parts
 from prtoolbox.data.units import LeaveOneOut
+from prtoolbox.data.variables import Variable, is_category, tabulated

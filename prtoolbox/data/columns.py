@@ -11,8 +11,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from prtoolbox.base import Array, Record, field_names, has_repeats, positions
-from prtoolbox.data.identity import KeySet, distinct
+from prtoolbox.base import Array, Record, field_names, has_repeats
+from prtoolbox.data.identity import KeySet, find_keys
 
 RATE_REMEDY = (
     "Train the whole chain on the recordings, so that it can bring new ones to their sample rate, "
@@ -33,11 +33,18 @@ class Columns(Record):
     """The sample rate of the signals that they hold or stem from."""
     shape: tuple[int, ...] | None = None
     """The image that they form, row by row: (rows, columns) or (rows, columns, bands)."""
+    variables: Array | None = None
+    """For each indicator column, the categorical variable whose level it is; '' for the others."""
 
     vectors: ClassVar[tuple[str, ...]] = ()
     """The fields of a subclass that have one entry a column."""
     needs_dataset: ClassVar[bool] = False
     """Whether later stages would miss what is known here, so that `X * W` must give a dataset."""
+
+    @property
+    def names(self) -> Array | None:
+        """The labels, if it is by those that the columns are found in other data."""
+        return self.labels
 
     @property
     def blocks(self) -> list[slice]:
@@ -68,7 +75,8 @@ class Columns(Record):
     def cut(self, index: Array | slice) -> Columns:
         """Some of the columns, by position."""
         size = len(range(self.size)[index] if isinstance(index, slice) else index)
-        vectors = {name: getattr(self, name) for name in ("labels", "block_numbers", *self.vectors)}
+        names = ("labels", "block_numbers", "variables", *self.vectors)
+        vectors = {name: getattr(self, name) for name in names}
         kept = {name: vector[index] for name, vector in vectors.items() if vector is not None}
         return self.flattened().replace(size=size, **kept)
 
@@ -122,6 +130,10 @@ class Spectrum(Columns, kind="spectrum_columns"):
     vectors: ClassVar[tuple[str, ...]] = ("freqs",)
     needs_dataset = True
 
+    @property
+    def names(self) -> None:
+        """They are found by their frequencies."""
+
     def locate(self, given: Columns, who: str) -> Array | None:
         """Each frequency is found within a quarter of the distance to its neighbours."""
         if not isinstance(given, Spectrum) or np.array_equal(self.freqs, given.freqs):
@@ -151,6 +163,10 @@ class Prototypes(Columns, kind="prototype_columns"):
         """One column for each of these objects."""
         return Prototypes(len(keys), keys, labels=labels)
 
+    @property
+    def names(self) -> None:
+        """They are found by their keys."""
+
     @cached_property
     def key_set(self) -> KeySet:
         """The set of their objects."""
@@ -164,8 +180,7 @@ class Prototypes(Columns, kind="prototype_columns"):
 
     def find(self, keys: Array, who: str) -> Array:
         """The positions of these objects among the columns."""
-        found = positions(distinct(keys), distinct(self.keys))
-        found = np.where(found < 0, positions(keys, self.keys), found)
+        found = find_keys(keys, self.keys)
         if (found < 0).any():
             raise ValueError(
                 f"{who} needs the dissimilarities to {len(keys)} particular objects, and "
@@ -193,6 +208,9 @@ def side_by_side(parts: Sequence[Columns]) -> Columns:
         "labels": _joined_labels(parts),
         "block_numbers": np.repeat(np.arange(len(widths)), widths),
     }
+    if any(part.variables is not None for part in parts):
+        each = [np.full(p.size, "") if p.variables is None else p.variables for p in parts]
+        fields["variables"] = np.concatenate(each)
     if any(isinstance(part, Prototypes) for part in parts):
         # Columns that are no object get keys that no object has.
         keys = [p.keys if isinstance(p, Prototypes) else -1 - np.arange(p.size) for p in parts]

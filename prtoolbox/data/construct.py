@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -12,16 +11,21 @@ from prtoolbox.base import (
     Array,
     as_floats,
     as_vector,
+    check_memory,
     check_number,
     is_blank,
     is_frame,
     is_lazy,
     listing,
 )
-from prtoolbox.data.columns import Columns, Features, Image
+from prtoolbox.data.columns import Columns, Image
 from prtoolbox.data.datafile import Datafile
 from prtoolbox.data.dataset import Dataset, unlabelled
 from prtoolbox.data.identity import content_keys, fresh_keys
+from prtoolbox.data.variables import from_frame
+
+_LARGEST_MAP_READ = 1 << 26
+"""A memory map of more entries is not read for its identity: its rows count as new objects."""
 
 
 def prdataset(
@@ -35,6 +39,7 @@ def prdataset(
     weights: Any = None,
     featsize: Any = None,
     rate: float | None = None,
+    copy: bool = True,
 ) -> Dataset:
     """Make a dataset: objects in rows, features in columns.
 
@@ -43,7 +48,9 @@ def prdataset(
         B = prdataset(A, prior=[0.9, 0.1])
 
     X is a matrix, a stack of images (the first axis counts them), a data frame, a Dask array, a
-    datafile, or a dataset whose other annotations are kept. Floats are not copied.
+    datafile, or a dataset whose other annotations are kept. The dataset owns its data: it copies
+    an array, unless that is read-only or a memory map. Text in a data frame is categorical, and
+    gives an indicator column `name=level` for each level.
 
     labels    numbers, strings or booleans, one a row; NaN and '' mean unlabelled
     featlab   a label for each column; for dissimilarities, the class of each column's object
@@ -52,6 +59,7 @@ def prdataset(
     weights   a weight for each object
     featsize  (rows, columns) or (rows, columns, bands) if the objects are images
     rate      samples a second if the objects are signals
+    copy      False to share an array of floats, which you must then leave as it is
 
     With a data frame, `labels`, `groups` and `weights` may name a column. An index called
     "group_id", as `todataframe` writes it, holds the groups.
@@ -65,11 +73,10 @@ def prdataset(
         if groups is None and getattr(getattr(X, "index", None), "name", None) == "group_id":
             groups = X.index
         X, (labels, groups, weights) = _split_frame(X, [labels, groups, weights])
-    elif not is_blank(labels) and not isinstance(X, Dataset | Datafile):
-        X = as_floats(X)
-        if X.ndim == 1 and np.size(labels) > 1:
-            X = X[:, None]
-    A = as_dataset(X).annotated(labels, prior, groups, weights)
+    A = as_dataset(X, copy=copy)
+    if len(A) == 1 and not is_blank(labels) and np.ndim(X) == 1 and len(as_vector(labels)) > 1:
+        A = as_dataset(A.data.T)  # A vector with a label for each entry is one feature.
+    A = A.annotated(labels, prior, groups, weights)
     if name is not None:
         A = A.replace(name=str(name))
     if rate is not None:
@@ -105,12 +112,14 @@ def dismat(D: Any, labels: Any = None, **annotations: Any) -> Dataset:
     return A.replace(columns=A.as_columns())
 
 
-def as_dataset(X: Any, *, identify: bool = True) -> Dataset:
+def as_dataset(X: Any, *, identify: bool = True, copy: bool = True) -> Dataset:
     """X as a dataset. Without `identify` an array's rows count as new objects, which is faster."""
     if isinstance(X, Dataset):
         return X
     if isinstance(X, Datafile):
         return X.read()
+    if is_frame(X):
+        return from_frame(X)
     values = as_floats(X)
     if values.ndim == 0 or values.ndim > 4:
         raise ValueError(
@@ -122,19 +131,31 @@ def as_dataset(X: Any, *, identify: bool = True) -> Dataset:
     elif values.ndim > 2:
         columns = Image.of(values.shape[1:])
         values = values.reshape(len(values), math.prod(values.shape[1:]))
-    elif is_frame(X) and (names := list(X.columns)) != list(range(len(names))):
-        numeric = all(isinstance(name, Real) for name in names)
-        columns = Features(len(names), labels=np.array(names if numeric else [*map(str, names)]))
+    if copy and _could_change(values, X):
+        check_memory(2 * values.nbytes, "The data with its copy", "Pass copy=False to prdataset.")
+        values = np.array(values)
+    identify = identify and not (isinstance(X, np.memmap) and X.size > _LARGEST_MAP_READ)
     keys = content_keys(values) if identify else fresh_keys(len(values))
     return unlabelled(values, keys, columns)
 
 
+def _could_change(values: Array, X: Any) -> bool:
+    """Whether the values may lie in memory of X that its owner is free to write to."""
+    if isinstance(X, np.ndarray):
+        shared = np.may_share_memory(values, X)
+        return shared and X.flags.writeable and not isinstance(X, np.memmap)
+    return not (isinstance(X, list | tuple) or is_lazy(X))
+
+
 def _split_frame(frame: Any, annotations: list[Any]) -> tuple[Any, list[Any]]:
-    names = [name for name in annotations if isinstance(name, str)]
+    """The frame without the columns that annotations name, and the annotations with those."""
+    columns = list(frame.columns)
+    names = [a for a in annotations if isinstance(a, str) or (np.isscalar(a) and a in columns)]
     for name in names:
-        if name not in frame.columns:
-            raise ValueError(f"The frame has no column {name!r}; it has {listing(frame.columns)}.")
-    return frame.drop(columns=names), [frame[a] if isinstance(a, str) else a for a in annotations]
+        if name not in columns:
+            raise ValueError(f"The frame has no column {name!r}; it has {listing(columns)}.")
+    values = [frame[a] if np.isscalar(a) and a in names else a for a in annotations]
+    return frame[[name for name in dict.fromkeys(columns) if name not in names]], values
 
 
 def _checked_featlab(featlab: Any, width: int) -> Array:

@@ -111,7 +111,7 @@ class Dataset(Matrix, kind="dataset"):
 
     def with_featlab(self, labels: Array | None) -> Self:
         """The same columns with other labels."""
-        return self.replace(columns=self.columns.replace(labels=labels))
+        return self.replace(columns=self.columns.replace(labels=labels, variables=None))
 
     def with_colkeys(self, keys: Array | None) -> Self:
         """The same columns, said to be these objects, or no objects."""

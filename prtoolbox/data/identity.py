@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import hashlib
 import os
+import zlib
 
 import numpy as np
 
-from prtoolbox.base import Array, Record, has_repeats, is_lazy
+from prtoolbox.base import Array, Record, has_repeats, is_lazy, positions, row_blocks
 
-_SUMMED_WHOLE = 1 << 26
-"""Arrays up to this many entries are read whole for their keys; larger ones may be on disk."""
+_MARK = 1 << 62
+"""The bit that is set in every key, except in those from files of format version 1."""
+
+_LOW_PART = 1 << 32
+"""Modulo this, the keys of a matrix's rows are those that format version 1 holds for them."""
 
 _LONGEST_GAP = 128
 """The bits that a new range of keys costs; a shorter gap between keys is cheaper as zero bits."""
@@ -18,8 +22,11 @@ _LONGEST_GAP = 128
 
 def keys_from(description: bytes, count: int) -> Array:
     """Keys for `count` objects that depend on the description alone."""
-    start = int.from_bytes(hashlib.sha256(description).digest()[:8], "little") >> 2
-    return np.arange(start, start + count, dtype=np.int64)
+    return _MARK + _digest(description) + np.arange(count, dtype=np.int64)
+
+
+def _digest(description: bytes) -> int:
+    return int.from_bytes(hashlib.sha256(description).digest()[:8], "little") >> 2
 
 
 def fresh_keys(count: int) -> Array:
@@ -28,15 +35,33 @@ def fresh_keys(count: int) -> Array:
 
 
 def content_keys(x: Array) -> Array:
-    """Keys for the rows of a matrix: equal matrices hold the same objects."""
+    """Keys for the rows of a matrix: equal matrices hold the same objects.
+
+    The low bits come from a sample and the rows' sums, and the high bits from a CRC of all bytes.
+    """
     m, k = x.shape
     if is_lazy(x):
         return keys_from(x.name.encode(), m)  # type: ignore[attr-defined]
+    crc = 0
+    for rows in row_blocks(m, k):
+        crc = zlib.crc32(np.ascontiguousarray(x[rows]).data, crc)
     sample = x[:: m // 64 + 1, :: k // 64 + 1]
-    bits = x if x.size <= _SUMMED_WHOLE else x[:: m // 64 + 1]
+    bits = x if x.size <= 1 << 26 else x[:: m // 64 + 1]
     sums = np.einsum("ij->i", bits.view(f"u{x.itemsize}"))  # Exact in any order of summation.
     checksum = sums @ np.arange(1, 2 * len(sums), 2, dtype=sums.dtype)
-    return keys_from(f"{m} {k} {checksum}".encode() + sample.tobytes(), m)
+    low = _digest(f"{m} {k} {checksum}".encode() + sample.tobytes()) % _LOW_PART
+    high = _digest(f"{low} {crc}".encode()) // _LOW_PART * _LOW_PART
+    return _MARK + high + low + np.arange(m, dtype=np.int64)
+
+
+def find_keys(keys: Array, among: Array) -> Array:
+    """Where each object stands among others, or -1. Copies of one object go in order."""
+    found = positions(distinct(keys), distinct(among))
+    if (found < 0).any():
+        found = np.where(found < 0, positions(keys, among), found)
+    if (stored := (found < 0) & ((keys < _MARK) | (among < _MARK).all())).any():
+        found = np.where(stored, positions(keys % _LOW_PART, among % _LOW_PART), found)
+    return found
 
 
 def derived_keys(keys: Array, *parts: Array) -> Array:
@@ -45,7 +70,7 @@ def derived_keys(keys: Array, *parts: Array) -> Array:
     for part in parts:
         mixed = mixed * np.uint64(0x9E3779B97F4A7C15) + part.astype(np.uint64)
         mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
-    return (mixed >> np.uint64(1)).astype(np.int64)
+    return (mixed >> np.uint64(1)).astype(np.int64) | _MARK
 
 
 def distinct(keys: Array) -> Array:

@@ -5,14 +5,15 @@ from __future__ import annotations
 import numpy as np
 
 from prtoolbox.data.checks import check_values
-from prtoolbox.data.columns import ANY_COLUMNS, Columns, Signals, Spectrum
+from prtoolbox.data.columns import ANY_COLUMNS, Columns, Features, Signals, Spectrum
 from prtoolbox.data.datafile import Datafile
 from prtoolbox.data.dataset import Dataset
+from prtoolbox.data.naming import names_differ, with_named_columns
 from prtoolbox.numerics.resampling import resample
 
 
 def matched(A: Dataset, expected: Columns, who: str) -> Dataset:
-    """A with the expected columns, found by identity or frequency, or resampled, where they can."""
+    """A with the expected columns, found by name, identity or frequency, or resampled."""
     given = A.columns
     if expected is given or expected is ANY_COLUMNS:
         return A
@@ -20,6 +21,8 @@ def matched(A: Dataset, expected: Columns, who: str) -> Dataset:
         A = at_rate(A, expected.rate, expected.size)
     if (found := expected.locate(A.columns, who)) is not None:
         A = A.take_columns(found)
+    elif names_differ(expected, A.columns):
+        A = with_named_columns(A, expected, who)
     if expected.shape and A.featsize not in (None, expected.shape):
         raise ValueError(
             f"{who} was trained on images of size {expected.shape}, but these have size "
@@ -39,6 +42,17 @@ def any_length(source: Columns | Dataset | Datafile) -> Columns:
     if known.rate and not isinstance(known, Spectrum):
         return Signals(0, rate=known.rate)
     return ANY_COLUMNS
+
+
+def composite_inputs(source: Columns | Dataset | Datafile, first: Columns = ANY_COLUMNS) -> Columns:
+    """What a chain or a stack keeps of its training columns, if its first stage keeps `first`.
+
+    A fixed stage keeps nothing, so named features must be put in order before it gets them.
+    """
+    known = source.columns if isinstance(source, Dataset) else source
+    if isinstance(known, Features) and known.names is not None and not first.size:
+        return known
+    return any_length(source)
 
 
 def at_rate(A: Dataset, rate: float, size: int = 0) -> Dataset:

@@ -20,6 +20,7 @@ from prtoolbox.algebra import (
     chain,
     check_classes,
     check_values,
+    composite_inputs,
     flattened,
     matched,
     parts,
@@ -44,6 +45,9 @@ class Trial:
         self.data, self.U, self.T = _without_columns_of(A, T), U, _with_known_columns(T, A)
         self.ends: Array | None = None
         """If objects were cut into frames: where the rows of each object end."""
+        if isinstance(A, Dataset) and U.stages:  # Here an error counts the rows of all the data.
+            first = flattened(U)[0]
+            check_values(A, first.who, first.traits.accepts)
         if isinstance(A, Dataset) and A.colkeys is not None:
             return  # Its columns change with the split.
         if isinstance(A, Datafile) and has_repeats(A.keys):
@@ -113,12 +117,11 @@ def checked_test_set(T: Any, who: str) -> Data | None:
 
 
 def checked_data(A: Any, who: str) -> Data:
-    """A dataset or datafile that has two or more classes and no NaN."""
+    """A dataset or datafile that has two or more classes."""
     if isinstance(A, list):
         raise TypeError(f"{who} takes one dataset here, not a list.")
     if not isinstance(A, Datafile):
         A = as_dataset(A)
-        check_values(A, who, "infinite")
     check_classes(A, who)
     return A
 
@@ -152,9 +155,11 @@ def _without_columns_of(A: Data, T: Data | None) -> Data:
 
 
 def _with_known_columns(T: Data | None, A: Data) -> Data | None:
-    """A test set that does not know its columns has those of the training data."""
-    if T is None or not isinstance(A, Dataset) or A.colkeys is None:
+    """T with the training data's named columns, or with its prototypes if it knows none."""
+    if T is None or not isinstance(A, Dataset):
         return T
+    if A.colkeys is None:
+        return matched(T, composite_inputs(A), "The classifier") if isinstance(T, Dataset) else T
     T = as_dataset(T)
     if T.colkeys is not None:
         return T

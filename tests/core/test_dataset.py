@@ -44,7 +44,7 @@ def test_labels(labels, lablist, nlab):
         (lambda: prdataset(X, np.eye(4)), ValueError, "vector"),
         (lambda: prdataset(X * 1j), TypeError, "complex"),
         (lambda: prdataset([[1, 2], [3]]), ValueError, "differ in length"),
-        (lambda: prdataset(pd.DataFrame({"a": [1], "b": ["u"]})), TypeError, "column 'b'.*text"),
+        (lambda: prdataset(pd.DataFrame({"b": [*"uvwxyz"]})), ValueError, "column 'b'.*text"),
         (lambda: prdataset(X, [1, 1, 2, 2], prior=[1]), ValueError, "1 priors for 2"),
         (lambda: prdataset(X, [1, 1, 2, 2], prior=[0.9, 0.9]), ValueError, "sum to 1"),
         (lambda: prdataset(X, featlab=[1]), ValueError, "1 feature labels for 3"),
@@ -59,8 +59,8 @@ def test_bad_input(call, error, words):
         call()
 
 
-def test_floats_are_shared_and_cannot_be_changed(A, tmp_path):
-    assert np.shares_memory(A.data, X) and X.flags.writeable
+def test_a_dataset_cannot_be_changed(A, tmp_path):
+    assert not np.shares_memory(A.data, X) and X.flags.writeable
     assert not np.shares_memory(+A, X) and (+A).flags.writeable
     for field in (A.data, A.nlab, A.lablist, A.prior, pickle.loads(pickle.dumps(A)).data):
         assert not field.flags.writeable

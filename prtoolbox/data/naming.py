@@ -1,0 +1,109 @@
+"""Finding columns by their names."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from prtoolbox.base import Array, as_text, is_lazy, listing, positions, warn
+from prtoolbox.data.columns import Columns, Features
+from prtoolbox.data.dataset import Dataset
+
+
+def names_differ(ours: Columns, theirs: Columns) -> bool:
+    """Whether both have names, and not the same ones in the same order."""
+    a, b = ours.names, theirs.names
+    if a is None or b is None or a is b or a.tolist() == b.tolist():
+        return False
+    if (a.dtype.kind == "U") != (b.dtype.kind == "U"):
+        numbers = b if a.dtype.kind == "U" else a
+        return not np.array_equal(numbers, 1 + np.arange(len(numbers)))  # PRTools' default.
+    return True
+
+
+def found_by_name(wanted: Columns, given: Columns) -> Array:
+    """Where each wanted column stands among the given ones, or -1. Equal names go in order."""
+    places = {name: j for j, name in enumerate(_occurrences(given))}
+    return np.array([places.get(name, -1) for name in _occurrences(wanted)])
+
+
+def _occurrences(columns: Columns) -> list[tuple[str, int]]:
+    assert columns.names is not None
+    seen: Counter[str] = Counter()
+    numbered = []
+    for name in as_text(columns.names).tolist():
+        numbered.append((name, seen[name]))
+        seen[name] += 1
+    return numbered
+
+
+def with_named_columns(A: Dataset, wanted: Columns, who: str) -> Dataset:
+    """A's columns of these names, in their order, with indicators for levels that A lacks."""
+    assert wanted.names is not None and A.featlab is not None
+    found = found_by_name(wanted, A.columns)
+    absent = np.flatnonzero(found < 0).tolist()
+    made = {j: _indicator(A, wanted, j) for j in absent}
+    if lacking := [j for j in absent if made[j] is None]:
+        raise ValueError(
+            f"{who} needs the columns {listing(wanted.names[lacking])}, but the data has "
+            f"{listing(A.featlab)}. Add or rename them, or remove the names with "
+            "setfeatlab(A, []) to take the columns by position."
+        )
+    _warn_of_new_levels(A, wanted, found)
+    B = A.take_columns(found)
+    if not absent:
+        return B.replace(columns=B.columns.replace(block_numbers=wanted.block_numbers))
+    X = np.array(B.data)
+    for j, column in made.items():
+        X[:, j] = column
+    return B.with_data(X, wanted)
+
+
+def _indicator(A: Dataset, wanted: Columns, j: int) -> Array | None:
+    """Wanted column j, if it is a level that A lacks of a variable that A has."""
+    if wanted.variables is None or not (variable := wanted.variables[j]):
+        return None
+    assert wanted.names is not None and A.featlab is not None
+    if A.columns.variables is not None and variable in A.columns.variables:
+        other_level = np.asarray(A.data[:, np.argmax(A.columns.variables == variable)])
+        return np.where(np.isnan(other_level), np.nan, 0.0)
+    # A column whose levels all look like numbers, or that has only gaps, was read as numbers.
+    if (place := positions(np.array([variable]), A.featlab)[0]) < 0:
+        return None
+    numbers = np.asarray(A.data[:, place])
+    level = wanted.names[j].removeprefix(f"{variable}=")
+    return np.where(np.isnan(numbers), np.nan, as_text(numbers) == level)
+
+
+def _warn_of_new_levels(A: Dataset, wanted: Columns, found: Array) -> None:
+    if wanted.variables is None or A.columns.variables is None or is_lazy(A.values):
+        return
+    assert A.featlab is not None
+    new = np.isin(A.columns.variables, wanted.variables) & (A.columns.variables != "")
+    new[found[found >= 0]] = False
+    new[new] = (A.data[:, new] == 1).any(axis=0)
+    if new.any():
+        warn(
+            f"The levels {listing(A.featlab[new])} were not in the training data; they count as "
+            "none of the known ones."
+        )
+
+
+def with_all_levels(first: Columns, others: Sequence[Columns]) -> Columns:
+    """The first columns, with the levels that only the others have beside their variable's own."""
+    if first.variables is None or first.labels is None:
+        return first
+    labels, variables = first.labels.tolist(), first.variables.tolist()
+    for other in others:
+        if other.variables is None or other.labels is None:
+            continue
+        for label, variable in zip(other.labels.tolist(), other.variables.tolist(), strict=True):
+            if variable and variable in variables and label not in labels:
+                after_its_last = len(variables) - variables[::-1].index(variable)
+                labels.insert(after_its_last, label)
+                variables.insert(after_its_last, variable)
+    if len(labels) == first.size:
+        return first
+    return Features(len(labels), labels=np.array(labels), variables=np.array(variables))
