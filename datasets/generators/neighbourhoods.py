@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import routine
-from prtoolbox.base import Array, as_floats, check_count, check_number, generator
+from prtoolbox.base import Array, as_floats, check_count, check_memory, check_number, generator
 from prtoolbox.data import Dataset, fresh_keys
 from prtoolbox.datasets.generators.gaussians import covariance_roots
 from prtoolbox.datasets.generators.sizes import draw_sizes
@@ -15,7 +15,7 @@ from prtoolbox.evaluation import class_widths
 from prtoolbox.numerics import Search
 
 
-@routine(terminal=True)
+@routine(terminal=True, weights="used")
 def gendatk(A: Dataset, n: Any = None, k: int = 1, s: float = 1, *, seed: Any = None) -> Dataset:
     """Generate objects along the lines to their nearest neighbours.
 
@@ -23,7 +23,10 @@ def gendatk(A: Dataset, n: Any = None, k: int = 1, s: float = 1, *, seed: Any = 
 
     n is a size for each class (50), or a total that is divided by the priors. The objects of a
     class take turns. Each is moved by s times the mean of its differences from its k nearest class
-    members, each times a standard normal number. New objects keep the group of their original.
+    members, each times a standard normal number.
+
+    No split parts a new object from its original, and it is left out if the split puts one of those
+    neighbours on the other side.
 
     >>> gendatk(gendatb(seed=0), [5, 7], 2).class_sizes.tolist()
     [5, 7]
@@ -35,21 +38,24 @@ def gendatk(A: Dataset, n: Any = None, k: int = 1, s: float = 1, *, seed: Any = 
     """
     B, rng = A.as_classes(), generator(seed)
     k, s = check_count(k, "k"), check_number(s, "s", least=0)
-    originals, moves = [], []
-    for j, size in enumerate(draw_sizes(n, B.class_priors, rng)):
+    k = min(k, B.class_sizes.max())
+    originals, moves, donors = [], [], []
+    for j, size in enumerate(_sizes(n, B, rng)):
         members = np.flatnonzero(B.nlab == j)
         X, turns = B.data[members], np.resize(rng.permutation(len(members))[:size], size)
         count = min(k, len(X) - 1)
-        neighbours = Search(X).nearest(X[turns[: len(X)]], count + 1)[0][:, 1:]
+        nearest = Search(X).nearest(X[turns[: len(X)]], count + 1)[0]
+        nearest = np.resize(nearest, (size, count + 1))  # First the object itself.
         move = np.zeros((size, X.shape[1]))
-        for each in neighbours.T:
-            move += rng.normal(0, s / count, (size, 1)) * (X[turns] - X[np.resize(each, size)])
+        for each in nearest.T[1:]:
+            move += rng.normal(0, s / count, (size, 1)) * (X[turns] - X[each])
         originals.append(members[turns])
         moves.append(move)
-    return _moved(A, B, originals, moves)
+        donors.append(B.root_keys[members[nearest[:, np.arange(1, k + 1).clip(max=count)]]])
+    return _moved(A, B, originals, moves).replace(donors=np.vstack(donors))
 
 
-@routine(terminal=True)
+@routine(terminal=True, weights="used")
 def gendatp(A: Dataset, n: Any = None, s: Any = 0, g: Any = None, *, seed: Any = None) -> Dataset:
     """Generate objects from the Parzen density of each class.
 
@@ -57,7 +63,7 @@ def gendatp(A: Dataset, n: Any = None, s: Any = 0, g: Any = None, *, seed: Any =
 
     n is as in `gendatk`. Each new object is a random class member plus s times normal noise of
     covariance g (the identity). s and g may be given for each class, and s=0 stands for `parzenml`
-    of the class. New objects keep the group of their original.
+    of the class. No split parts new objects from their original.
 
     >>> gendatp(gendatb(seed=0), [5, 7]).class_sizes.tolist()
     [5, 7]
@@ -76,15 +82,26 @@ def gendatp(A: Dataset, n: Any = None, s: Any = 0, g: Any = None, *, seed: Any =
         widths = np.where(widths, widths, class_widths(B, np.ones((c, 1)), "gendatp")[:, 0])
     roots = None if g is None else covariance_roots(g, c, k)
     originals, moves = [], []
-    for j, size in enumerate(draw_sizes(n, B.class_priors, rng)):
+    for j, size in enumerate(_sizes(n, B, rng)):
         originals.append(rng.choice(np.flatnonzero(B.nlab == j), size))
         noise = rng.normal(0, widths[j % len(widths)], (size, k))
         moves.append(noise if roots is None else noise @ roots[j])
     return _moved(A, B, originals, moves)
 
 
+def _sizes(n: Any, B: Dataset, rng: np.random.Generator) -> Array:
+    """The number of new objects in each class."""
+    sizes = draw_sizes(n, B.class_priors, rng)
+    check_memory(
+        32 * sizes.sum() * B.shape[1], f"A set of {sizes.sum():,} objects", "Ask for fewer."
+    )
+    return sizes
+
+
 def _moved(A: Dataset, B: Dataset, originals: list[Array], moves: list[Array]) -> Dataset:
     """New objects, annotated like their originals in `B = A.as_classes()`."""
     C = (B if A.class_sizes.any() else A).take(np.concatenate(originals))
     values, m = C.data + np.vstack(moves), len(C)
-    return C.with_values(values).replace(keys=fresh_keys(m), ident=np.arange(m))
+    return C.replace(
+        values=values, is_log=False, keys=fresh_keys(m), origins=C.root_keys, ident=np.arange(m)
+    )

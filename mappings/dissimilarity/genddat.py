@@ -18,7 +18,8 @@ def draw_prototypes(A: Dataset, rows: Array, size: Any, rng: np.random.Generator
     if not np.any(size):
         return rows[:0]
     # Only the labels matter: prototypes ignore groups, and follow the classes' frequencies.
-    pool = A.with_data(np.empty((len(A), 0))).take(rows).replace(groups=None, prior=None)
+    pool = A.with_data(np.empty((len(A), 0))).take(rows)
+    pool = pool.replace(groups=None, origins=None, donors=None, prior=None)
     drawn = draw_split(pool, pool, size, rng)[0] if len(rows) else rows
     if not len(rows) or len(np.unique(drawn)) < len(drawn):
         raise ValueError(
@@ -34,6 +35,7 @@ def draw_prototypes(A: Dataset, rows: Array, size: Any, rng: np.random.Generator
     outputs=("DS", "I", "J", "R"),
     options={"type": ("in", "ex")},
     accepts="anything",
+    weights="carried",
 )
 def genddat(
     D: Dataset, m: Any = None, k: Any = None, l: Any = None, type: str = "in", *, seed: Any = None
@@ -64,7 +66,7 @@ def genddat(
     return D.take_columns(columns, train), D.take_columns(columns, test), train, test, columns
 
 
-@routine(terminal=True, outputs=("CERR", "NLAB"), accepts="infinite")
+@routine(terminal=True, outputs=("CERR", "NLAB"), accepts="infinite", weights="carried")
 def crossvald(
     D: Dataset,
     U: Any = None,

@@ -17,9 +17,12 @@ from prtoolbox.algebra import (
     Selecting,
     as_dataset,
     check_values,
+    composite_inputs,
     distinct,
+    matched,
     output_indices,
     routine,
+    unlabelled,
 )
 from prtoolbox.base import Array, positions
 from prtoolbox.mappings.dissimilarity.measures import (
@@ -48,13 +51,26 @@ class Proximity(Mapping, Narrowing, Selecting, kind="proximity"):
     """What each feature is multiplied by first."""
     options: dict[str, Any] = {}  # noqa: RUF012 - never changed in place
     """Keywords for SciPy's metric."""
+    groups: Array | None = None
+    """The prototypes' groups."""
+    origins: Array | None = None
+    """The whole objects that they were cut or generated from."""
 
-    _internal = ("keys", "options")
+    _internal = ("keys", "options", "groups", "origins")
 
     @property
     def size_out(self) -> int:
         """The number of prototypes."""
         return len(self.prototypes)
+
+    @property
+    def held(self) -> Dataset:
+        """The prototypes as objects."""
+        return unlabelled(self.prototypes, self.keys).replace(origins=self.origins)
+
+    @cached_property
+    def _columns(self) -> Prototypes:
+        return Prototypes(self.size_out, self.keys, self.groups, self.origins, labels=self.labels)
 
     def _weighted(self, X: Array) -> Array:
         return X if self.weights is None else X * self.weights
@@ -73,13 +89,15 @@ class Proximity(Mapping, Narrowing, Selecting, kind="proximity"):
             symmetric=own,
             threads=not callable(self.type),
         )
-        return A.with_data(values, Prototypes.of(self.keys, self.labels))
+        return A.with_data(values, self._columns)
 
     def select(self, columns: Array | slice) -> Mapping:
         """Only these prototypes."""
         kept = output_indices(self, columns)
-        labels = None if self.labels is None else self.labels[kept]
-        return self.replace(prototypes=self.prototypes[kept], keys=self.keys[kept], labels=labels)
+        vectors = {
+            name: getattr(self, name) for name in ("prototypes", "labels", *Prototypes.vectors)
+        }
+        return self.replace(**{name: x[kept] for name, x in vectors.items() if x is not None})
 
     def narrowed(self, keys: Array) -> Mapping:
         """Only these prototypes, if it has them all."""
@@ -129,11 +147,12 @@ def proxm(
             raise ValueError(f"proxm needs one finite weight for each of {A.shape[1]} features.")
     X = np.asarray(A.data)
     options = covariance_parameters(X if weights is None else X * weights, type)
-    labels = A.as_columns().labels
-    return Proximity(X, A.keys, type, checked_parameter(p, type), weights, options, labels=labels)
+    p, known = checked_parameter(p, type), A.as_columns()
+    W = Proximity(X, A.keys, type, p, weights, options, known.groups, known.origins)
+    return W.replace(labels=known.labels)
 
 
-@routine(terminal=True, raw=True, vectors=True, accepts="anything")
+@routine(terminal=True, raw=True, vectors=True, accepts="anything", weights="carried")
 def distm(A: Any, B: Any = None) -> Dataset | Array:
     """The squared Euclidean distances between two sets of objects, or within one.
 
@@ -149,8 +168,9 @@ def distm(A: Any, B: Any = None) -> Dataset | Array:
 
     See also: proxm, dismat
     """
-    rows = as_dataset(A)
-    columns = rows if B is None else as_dataset(B)
+    rows = as_dataset(A, copy=False)
+    columns = rows if B is None else as_dataset(B, copy=False)
+    rows = matched(rows, composite_inputs(columns), "distm")
     check_values(rows, "distm")
     check_values(columns, "distm")
     if rows.shape[1] != columns.shape[1]:

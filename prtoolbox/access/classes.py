@@ -10,7 +10,7 @@ from prtoolbox.algebra import Objects, routine
 from prtoolbox.base import Array, as_index, as_vector, check_count, is_blank, listing, positions
 
 
-@routine(terminal=True, files=True, accepts="anything", outputs=("J",))
+@routine(terminal=True, files=True, accepts="anything", weights="carried", outputs=("J",))
 def seldat(
     A: Any, classes: Any = None, features: Any = None, objects: Any = None, keep: bool = False
 ) -> tuple[Any, Array]:
@@ -33,7 +33,7 @@ def seldat(
     return B if features is None else B[:, features], rows
 
 
-@routine(terminal=True, files=True, accepts="anything", outputs=("J",))
+@routine(terminal=True, files=True, accepts="anything", weights="carried", outputs=("J",))
 def selclass(
     A: Objects, classes: Any = None, labelling: None = None, keep: bool = False
 ) -> tuple[Any, Any]:
@@ -59,7 +59,7 @@ def selclass(
     return [B for B, _ in each], [rows for _, rows in each]
 
 
-@routine(terminal=True, files=True, accepts="anything")
+@routine(terminal=True, files=True, accepts="anything", weights="carried")
 def remclass(A: Objects, n: int = 0) -> Objects:
     """Remove the classes with at most n objects from the label list.
 

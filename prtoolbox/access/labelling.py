@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.access.getters import first_outputs
-from prtoolbox.base import Array, as_vector, check_count, encode, is_blank, positions
+from prtoolbox.base import Array, as_vector, check_count, check_memory, encode, is_blank, positions
 
 
 def genlab(n: Any, lablist: Any = None) -> Array:
@@ -22,6 +22,8 @@ def genlab(n: Any, lablist: Any = None) -> Array:
     names = as_vector([str(j + 1) for j in range(len(counts))] if is_blank(lablist) else lablist)
     if len(counts) not in (1, len(names)):
         raise ValueError(f"There are {len(counts)} sizes for {len(names)} labels; give one each.")
+    total = sum(counts) * len(names) // len(counts)
+    check_memory(total * names.itemsize, f"A vector of {total:,} labels", "Ask for fewer.")
     return np.repeat(names, counts)
 
 

@@ -87,7 +87,8 @@ def setlabels(A: Any, labels: Any, rows: Any = None) -> Any:
 def setlablist(A: Any, lablist: Any = None) -> Any:
     """Rename the classes by position; with no list, drop the empty ones and rescale the priors.
 
-    Classes that get the same name become one, and their priors add up.
+    The list is then sorted anew. Classes that get the same name become one, and their priors
+    add up.
 
     >>> setlablist(gendats([2, 1]), ["left", "right"]).labels.tolist()
     ['left', 'left', 'right']

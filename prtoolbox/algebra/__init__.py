@@ -5,7 +5,7 @@ It passes on the names of `data`, so that a mapping's file imports from here and
 
 from prtoolbox.algebra.chains import Chain, chain, flattened
 from prtoolbox.algebra.deferred import Deferred, Trainer, Untrained, untrained_error
-from prtoolbox.algebra.elementary import Affine, Scalar, Selection, prmapping
+from prtoolbox.algebra.elementary import Affine, Scalar, prmapping
 from prtoolbox.algebra.mapping import Composable, Mapping, output_indices
 from prtoolbox.algebra.products import multiply
 from prtoolbox.algebra.protocols import (
@@ -17,6 +17,8 @@ from prtoolbox.algebra.protocols import (
     Selecting,
 )
 from prtoolbox.algebra.routines import ROUTINES, Routine, as_mapping, is_data, routine
+from prtoolbox.algebra.selection import Selection
 from prtoolbox.algebra.stacks import Stack, parallel, stacked
 from prtoolbox.algebra.traits import ELEMENTWISE, SAME_COLUMNS, Traits
+from prtoolbox.algebra.weighting import as_weighed
 from prtoolbox.data import *

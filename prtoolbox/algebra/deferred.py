@@ -14,7 +14,7 @@ from prtoolbox.algebra.declaration import Declaration
 from prtoolbox.algebra.mapping import Mapping
 from prtoolbox.algebra.provenance import Provenance, merged
 from prtoolbox.algebra.traits import RoutineTraits
-from prtoolbox.algebra.weighting import as_weighed
+from prtoolbox.algebra.weighting import as_weighed, taking_all_columns
 from prtoolbox.base import Array
 from prtoolbox.data import (
     Data,
@@ -114,7 +114,7 @@ class Untrained(Deferred, Trainer, kind="untrained"):
     def fit(self, A: Data) -> Any:
         """Check the data, train, and record what the result was trained on."""
         __tracebackhide__ = True
-        A = self._checked(A)
+        given, A = A, self._checked(A)
         B = check_classes(A, self.who) if self.classifier or self.traits.supervised else A
         results = self.routine.invoke((B,), self.params, self.nargout, self.traits.in_chain)
         W, *more = results if isinstance(results, tuple) else (results,)
@@ -130,7 +130,10 @@ class Untrained(Deferred, Trainer, kind="untrained"):
             facts.update(outputs=outputs, extras=W.extras | dict(zip(outputs, more, strict=False)))
         elif W.outputs:  # They are those of a routine that this one called.
             facts["outputs"] = ()
-        return self.wanted(W.replace(**facts))
+        W = W.replace(**facts)
+        if isinstance(given, Dataset) and isinstance(A, Dataset) and A.shape[1] < given.shape[1]:
+            W = taking_all_columns(W, given)
+        return self.wanted(W)
 
     def _checked(self, A: Data) -> Data:
         """The data in the form that the routine takes."""
@@ -152,6 +155,7 @@ class Untrained(Deferred, Trainer, kind="untrained"):
         reads = reads(self.params) if callable(reads) else reads
         reads = reads or self.classifier or self.traits.supervised
         sets = [B for B in (A, *self.params.values()) if isinstance(B, Objects)]
+        reads = reads or A.donors is not None  # Their labels chose the donors.
         own = [Provenance(B.key_set, reads and len(B.lablist) > 0) for B in sets]
         columns = A.columns if isinstance(A, Dataset) else None
         if isinstance(columns, Prototypes) and not np.array_equal(columns.keys, A.keys):
@@ -198,6 +202,8 @@ class Fixed(Deferred, kind="fixed"):
     def call(self, data: Any) -> Any:
         """The routine's outputs for this data, as it is."""
         __tracebackhide__ = True
+        if self.traits.terminal and isinstance(data, Objects):
+            data = as_weighed(data, self.who, self.traits.weights)
         return self.wanted(self.routine.invoke((data,), self.params, self.nargout))
 
 

@@ -10,60 +10,11 @@ import numpy as np
 
 from prtoolbox.algebra.chains import chain
 from prtoolbox.algebra.mapping import Mapping, derived_from, output_indices
-from prtoolbox.algebra.protocols import Fusing, Narrowing, ReadsFewColumns, Selecting
+from prtoolbox.algebra.protocols import Fusing, Narrowing, Selecting
 from prtoolbox.algebra.routines import routine
 from prtoolbox.algebra.traits import ELEMENTWISE, ORDINARY, SAME_COLUMNS, Traits
-from prtoolbox.base import (
-    CACHE,
-    Array,
-    Struct,
-    as_index,
-    has_repeats,
-    over_blocks,
-    positions,
-    row_blocks,
-)
+from prtoolbox.base import CACHE, Array, Struct, as_index, over_blocks, positions, row_blocks
 from prtoolbox.data import Dataset, Features, Prototypes, elementwise, matched
-
-
-class Selection(Mapping, ReadsFewColumns, Selecting, kind="selection"):
-    """Keeps some columns, in a given order."""
-
-    indices: Array
-    """The positions of the columns that are kept."""
-
-    traits = Traits(accepts="infinite")
-
-    @property
-    def size_out(self) -> int:
-        """The number of columns kept."""
-        return len(self.indices)
-
-    @cached_property
-    def needs(self) -> Array | None:
-        """The chosen columns' objects, if the training set told them apart."""
-        if not isinstance(self.inputs, Prototypes) or has_repeats(self.inputs.keys):
-            return None
-        return self.inputs.keys[self.indices]
-
-    def conform(self, A: Dataset) -> Dataset:
-        """Columns that are found by identity need no others beside them."""
-        return A if self.needs is not None and A.colkeys is not None else super().conform(A)
-
-    def map(self, A: Dataset) -> Dataset:
-        """The chosen columns, with their feature labels."""
-        if self.needs is not None and isinstance(A.columns, Prototypes):
-            return A.take_columns(A.columns.find(self.needs, self.who))
-        return A.take_columns(as_index(self.indices, A.shape[1], "column"))
-
-    def select(self, columns: Array | slice) -> Mapping:
-        """Fewer of the chosen columns."""
-        kept = output_indices(self, columns)
-        labels = None if self.labels is None else self.labels[kept]
-        return self.replace(indices=self.indices[kept], labels=labels)
-
-    def __pos__(self) -> Array:
-        return np.array(self.indices)
 
 
 class Affine(Mapping, Fusing, Narrowing, Selecting, kind="affine"):

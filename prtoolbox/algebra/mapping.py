@@ -176,9 +176,10 @@ class Mapping(Composable, Record):
     def learned_from(self, A: Any, *, labels: bool = False) -> Array:
         """For each object of A, whether it took part in training any part of this mapping.
 
-        With `labels=True`, whether its label did. A frame counts as its whole recording.
+        With `labels=True`, whether its label did. A frame counts as its whole recording, and a
+        generated object as the one that it stems from.
         """
-        keys = (A if isinstance(A, Datafile) else as_dataset(A)).whole_keys
+        keys = (A if isinstance(A, Datafile) else as_dataset(A, copy=False)).root_keys
         seen = np.zeros(len(keys), bool)
         for each in provenance_within(self):
             if each.with_labels or not labels:

@@ -10,10 +10,11 @@ import numpy as np
 
 from prtoolbox.algebra.chains import chain
 from prtoolbox.algebra.deferred import Fixed
-from prtoolbox.algebra.elementary import Affine, Scalar, Selection
+from prtoolbox.algebra.elementary import Affine, Scalar
 from prtoolbox.algebra.mapping import Composable, Mapping, derived_from, output_indices
 from prtoolbox.algebra.protocols import Selecting
 from prtoolbox.algebra.routines import as_mapping, is_data
+from prtoolbox.algebra.selection import Selection
 from prtoolbox.algebra.stacks import Sum, stacked
 from prtoolbox.base import OPERATORS, Array, as_floats, is_lazy
 from prtoolbox.data import Datafile, Dataset, Features, Objects, as_dataset, elementwise, hstack
@@ -189,4 +190,8 @@ def _data_product(left: Any, right: Any) -> Any:
     if not isinstance(X, Dataset):
         return x @ y
     product = X.with_data(x @ y.reshape(len(y), -1))
-    return product.with_featlab(Y.featlab) if isinstance(Y, Dataset) else product
+    if not isinstance(Y, Dataset):
+        return product
+    if Y.colkeys is None:
+        return product.with_featlab(Y.featlab)
+    return product.replace(columns=Y.columns)

@@ -27,12 +27,17 @@ class Selecting(ABC):
 class Narrowing(ABC):
     """Gives dissimilarities, and can leave out the prototypes that later stages do not read."""
 
-    _internal: ClassVar[tuple[str, ...]] = ("narrowed", "columnwise")
+    _internal: ClassVar[tuple[str, ...]] = ("narrowed", "columnwise", "held")
 
     @property
     def columnwise(self) -> bool:
         """Whether each column is mapped alone, so that the stage before it can be narrowed too."""
         return False
+
+    @property
+    def held(self) -> Dataset | None:
+        """The objects that it compares its input with, if it holds those itself."""
+        return None
 
     @abstractmethod
     def narrowed(self, keys: Array) -> Mapping:

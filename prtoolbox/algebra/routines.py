@@ -109,8 +109,8 @@ def routine(func: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
       outputs      the names of the outputs after the first, for `nargout` and unpacking
       returns      how many outputs come back without `nargout` (1)
       accepts      'finite' (the default), 'infinite' to allow +inf, 'gaps' for NaN, or 'anything'
-      weights      'used' if it obeys A.weights, or 'carried' if they only travel with its objects;
-                   otherwise they are refused. Only with 'carried' does it get objects of weight 0
+      weights      'used' if it obeys A.weights, which are otherwise refused. Either way it never
+                   sees an object of weight 0; with 'carried' it gets all objects as they are
       blockwise    it trains by sums over row blocks, so it gets a Dask array uncomputed
       files        it gets a datafile unread
       raw          it gets a plain array as it is, without making it a dataset

@@ -151,7 +151,7 @@ class Parallel(Stack, kind="parallel"):
 
 
 class Sum(Stack, kind="sum"):
-    """Members whose outputs are added."""
+    """Members whose outputs are added; those of classifiers, class by class."""
 
     @property
     def size_out(self) -> int | None:

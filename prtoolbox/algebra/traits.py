@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from dataclasses import KW_ONLY
 from functools import cache
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
-from prtoolbox.algebra.weighting import Weights
 from prtoolbox.base import Record
 from prtoolbox.data import Accepts
+
+Weights: TypeAlias = Literal["refused", "used", "carried"]
+"""What a routine does with object weights; the help of `routine` explains the three."""
 
 
 class Traits(Record):

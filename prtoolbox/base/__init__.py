@@ -25,6 +25,7 @@ from prtoolbox.base.jobs import run_jobs
 from prtoolbox.base.labels import (
     as_text,
     as_vector,
+    concatenated,
     decode,
     encode,
     is_missing,

@@ -88,6 +88,13 @@ def decode(nlab: Array, lablist: Array) -> Array:
     return lablist[nlab]
 
 
+def concatenated(vectors: list[Array]) -> Array:
+    """Vectors end to end; as text if their types differ, so that no whole number is rounded."""
+    if len({vector.dtype.kind for vector in vectors}) > 1:
+        vectors = [as_text(vector) for vector in vectors]
+    return np.concatenate(vectors)
+
+
 def positions(values: Array, among: Array) -> Array:
     """Where each value first occurs in `among`, or -1."""
     if not len(among) or (values.dtype.kind == "U") != (among.dtype.kind == "U"):

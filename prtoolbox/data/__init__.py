@@ -33,5 +33,5 @@ from prtoolbox.data.lazy import in_memory, map_chunks
 from prtoolbox.data.matching import any_length, at_rate, composite_inputs, matched
 from prtoolbox.data.objects import Objects
 from prtoolbox.data.splits import Folds, Sampler, Split, bootstrap, parts
-from prtoolbox.data.units import LeaveOneOut
+from prtoolbox.data.units import LeaveOneOut, Units
 from prtoolbox.data.variables import Variable, is_category, tabulated

@@ -9,7 +9,8 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from prtoolbox.base import Array, as_floats, is_lazy, owned, read_only
+from prtoolbox.base import Array, as_floats, is_lazy, listing, owned, read_only
+from prtoolbox.data.columns import Classes, Columns, Prototypes
 from prtoolbox.data.objects import Objects
 from prtoolbox.numerics.logs import log_of
 
@@ -26,7 +27,7 @@ _ON_LOGS: dict[np.ufunc, Callable[[Any, Any], Any]] = {
 
 def elementwise(func: np.ufunc, *operands: Any) -> Any:
     """A ufunc's result, annotated like the leftmost dataset; densities keep their logarithms."""
-    A = next(x for x in operands if isinstance(x, Matrix))
+    A, operands = _aligned(operands)
     shapes = [np.shape(x) for x in operands]
     if any(
         len(shape) > 2 or any(n not in (1, size) for n, size in zip(shape[::-1], A.shape[::-1]))  # noqa: B905
@@ -37,6 +38,33 @@ def elementwise(func: np.ufunc, *operands: Any) -> Any:
         return result
     arrays = (x.data if isinstance(x, Matrix) else x for x in operands)
     return A.with_values(as_floats(func(*arrays)))
+
+
+def _aligned(operands: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...]]:
+    """The leftmost dataset with what the others know, and the operands in its order of classes."""
+    A, *others = (x for x in operands if isinstance(x, Matrix))
+    if not others:
+        return A, operands
+    operands = tuple(_in_order_of(A.columns, x) if isinstance(x, Matrix) else x for x in operands)
+    A = A.with_rows_known_to([B for B in others if len(B) == len(A)])
+    for B in others:
+        if B.shape[1] == A.shape[1] and not isinstance(A.columns, Prototypes):
+            A = A.replace(columns=B.columns) if isinstance(B.columns, Prototypes) else A
+    return A, operands
+
+
+def _in_order_of(columns: Columns, R: M) -> M:
+    """One classifier's outputs in the order of another's. Single columns go with any."""
+    both = isinstance(columns, Classes) and isinstance(R.columns, Classes)
+    if not (both and columns.size == R.shape[1] > 1 and columns.has_other_names(R.columns)):
+        return R
+    if (found := columns.found_by_name(R.columns)).min() < 0:
+        raise ValueError(
+            f"Outputs for the classes {listing(columns.labels)} and for "
+            f"{listing(R.columns.labels)} cannot be combined entry by entry. Combine them by "
+            "label, as with [W1, W2] * meanc, or use the plain matrix +R."
+        )
+    return R.replace(values=R.values[:, found], columns=columns)
 
 
 def _in_log_domain(func: np.ufunc, A: M, operands: tuple[Any, ...]) -> M | None:
@@ -76,6 +104,8 @@ class Matrix(Objects):
     values: Array
     """The matrix as it is kept: the logarithm of `data` if `is_log`, and otherwise `data`."""
     is_log: bool = False
+    columns: Columns
+    """What the columns are: features, classes, signals, an image, a spectrum or prototypes."""
 
     @property
     def data(self) -> Array:
@@ -144,5 +174,9 @@ class Matrix(Objects):
         func, operands = context[:2] if context else (None, ())
         if func is None or func.signature or result.shape != self.shape or result.dtype.kind != "f":
             return result[()] if scalar else result
-        exact = _in_log_domain(func, self, operands[: func.nin]) if self.is_log else None
-        return self.with_values(result) if exact is None else exact
+        operands = operands[: func.nin]
+        A, aligned = _aligned(operands)
+        if any(x is not y for x, y in zip(operands, aligned, strict=True)):
+            return elementwise(func, *aligned)
+        exact = _in_log_domain(func, A, operands) if A.is_log else None
+        return A.with_values(result) if exact is None else exact

@@ -11,8 +11,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from prtoolbox.base import Array, Record, field_names, has_repeats
-from prtoolbox.data.identity import KeySet, find_keys
+from prtoolbox.base import Array, Record, as_text, concatenated, field_names, has_repeats
+from prtoolbox.data.identity import KeySet, find_keys, occurrences
 
 RATE_REMEDY = (
     "Train the whole chain on the recordings, so that it can bring new ones to their sample rate, "
@@ -83,6 +83,26 @@ class Columns(Record):
     def locate(self, given: Columns, who: str) -> Array | None:
         """Where these columns stand among the given ones; None to take those as they are."""
         return None
+
+    def has_other_names(self, given: Columns) -> bool:
+        """Whether both have names, and not the same ones in the same order."""
+        a, b = self.names, given.names
+        if a is None or b is None or a is b or a.tolist() == b.tolist():
+            return False
+        if (a.dtype.kind == "U") != (b.dtype.kind == "U"):
+            numbers = b if a.dtype.kind == "U" else a
+            return not np.array_equal(numbers, 1 + np.arange(len(numbers)))  # PRTools' default.
+        return True
+
+    def found_by_name(self, given: Columns) -> Array:
+        """Where each of these columns stands among the given ones, or -1; equal names in order."""
+        assert self.names is not None and given.names is not None
+        ours, theirs = (
+            zip(names.tolist(), occurrences(names).tolist(), strict=True)
+            for names in (as_text(self.names), as_text(given.names))
+        )
+        places = {name: j for j, name in enumerate(theirs)}
+        return np.array([places.get(name, -1) for name in ours])
 
 
 class Features(Columns, kind="feature_columns"):
@@ -155,8 +175,12 @@ class Prototypes(Columns, kind="prototype_columns"):
 
     keys: Array
     """Which object each column is."""
+    groups: Array | None = None
+    """The objects' groups."""
+    origins: Array | None = None
+    """The keys of the whole objects that they were cut or generated from."""
 
-    vectors: ClassVar[tuple[str, ...]] = ("keys",)
+    vectors: ClassVar[tuple[str, ...]] = ("keys", "groups", "origins")
 
     @staticmethod
     def of(keys: Array, labels: Array | None = None) -> Prototypes:
@@ -170,7 +194,7 @@ class Prototypes(Columns, kind="prototype_columns"):
     @cached_property
     def key_set(self) -> KeySet:
         """The set of their objects."""
-        return KeySet.of(self.keys[self.keys >= 0])
+        return KeySet.of((self.keys if self.origins is None else self.origins)[self.keys >= 0])
 
     def locate(self, given: Columns, who: str) -> Array | None:
         """Each object is found by its identity."""
@@ -212,15 +236,27 @@ def side_by_side(parts: Sequence[Columns]) -> Columns:
         each = [np.full(p.size, "") if p.variables is None else p.variables for p in parts]
         fields["variables"] = np.concatenate(each)
     if any(isinstance(part, Prototypes) for part in parts):
-        # Columns that are no object get keys that no object has.
-        keys = [p.keys if isinstance(p, Prototypes) else -1 - np.arange(p.size) for p in parts]
-        return Prototypes(sum(widths), np.concatenate(keys), **fields)
+        return Prototypes(sum(widths), **_joined_objects(parts), **fields)
     cls: Any = next(c for c in type(parts[0]).__mro__ if all(isinstance(p, c) for p in parts))
     if cls in (Columns, Signals, Image):  # Two signals do not make a longer one.
         cls = Features
     for name in cls.vectors:
         fields[name] = np.concatenate([getattr(part, name) for part in parts])
     return cls(sum(widths), **fields)
+
+
+def _joined_objects(parts: Sequence[Columns]) -> dict[str, Any]:
+    """The vectors of prototypes. Columns that are no object get keys that no object has."""
+    each = [
+        p if isinstance(p, Prototypes) else Prototypes.of(-1 - np.arange(p.size)) for p in parts
+    ]
+    fields = {"keys": np.concatenate([part.keys for part in each])}
+    for name in ("groups", "origins"):
+        given = [getattr(part, name) for part in each]
+        if any(vector is not None for vector in given):
+            filled = [p.keys if v is None else v for p, v in zip(each, given, strict=True)]
+            fields[name] = concatenated(filled)
+    return fields
 
 
 def _joined_labels(parts: Sequence[Columns]) -> Array | None:

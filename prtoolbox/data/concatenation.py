@@ -7,9 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from prtoolbox.base import is_blank
+from prtoolbox.base import has_repeats, is_blank, is_lazy, positions
+from prtoolbox.data.coincidence import fingerprints
 from prtoolbox.data.construct import as_dataset
 from prtoolbox.data.datafile import Datafile
+from prtoolbox.data.dataset import Dataset
+from prtoolbox.data.identity import derived_keys
 from prtoolbox.data.joining import join_columns, join_rows, joined_row_fields
 from prtoolbox.data.objects import Objects
 
@@ -25,11 +28,11 @@ def vstack(parts: Sequence[Any], **keywords: Any) -> Any:
 
         C = vstack([A, B])
 
-    New labels are appended to the first label list, and then the priors are unset. Plain rows come
-    in unlabelled. With no dataset among the parts this is `numpy.vstack`.
+    Named columns are matched by name. If there are new classes, the priors are unset. Plain rows
+    come in unlabelled. With no dataset among the parts this is `numpy.vstack`.
 
     >>> vstack([prdataset([[1, 2]], ["b"]), prdataset([[3, 4]], ["a"])]).lablist.tolist()
-    ['b', 'a']
+    ['a', 'b']
 
     See also: hstack, parallel
     """
@@ -39,8 +42,27 @@ def vstack(parts: Sequence[Any], **keywords: Any) -> Any:
     if all(isinstance(part, Datafile) and parts[0].reads_like(part) for part in parts):
         rate = min(part.rate or 0 for part in parts) or None
         return parts[0].replace(rate=rate, **joined_row_fields(parts))
-    sets = [as_dataset(part) for part in parts]
-    return join_rows(sets, sets[_first_annotated(parts)])
+    sets = [as_dataset(part, copy=False) for part in parts]
+    return _with_variants_apart(join_rows(sets, sets[_first_annotated(parts)]), [*map(len, sets)])
+
+
+def _with_variants_apart(A: Dataset, sizes: list[int]) -> Dataset:
+    """A, in which a part that describes earlier objects by other numbers holds new objects.
+
+    Those stem from the earlier ones, so that no split separates them.
+    """
+    if is_lazy(A.values) or not has_repeats(A.keys):
+        return A
+    prints = fingerprints(A.values)
+    changed = prints != prints[positions(A.keys, A.keys)]
+    if not changed.any():
+        return A
+    keys, sources = A.keys.copy(), A.whole_keys.copy()
+    for rows in np.split(np.arange(len(A)), np.cumsum(sizes)[:-1]):
+        if changed[rows].any():
+            content = np.full(len(rows), prints[rows].sum())
+            keys[rows], sources[rows] = (derived_keys(k[rows], content) for k in (keys, sources))
+    return A.replace(keys=keys, origins=A.root_keys, sources=None if A.sources is None else sources)
 
 
 def hstack(parts: Sequence[Any], **keywords: Any) -> Any:
@@ -48,8 +70,9 @@ def hstack(parts: Sequence[Any], **keywords: Any) -> Any:
 
         C = hstack([A, B])
 
-    Labels and priors are the first dataset's. The result remembers its blocks of columns, for
-    `parallel`. With no dataset among the parts this is `numpy.hstack`.
+    The labels must agree, and rows that belong together in any part do so in the result. That
+    remembers its blocks of columns, for `parallel`. With no dataset among the parts this is
+    `numpy.hstack`.
 
     >>> A = prdataset([[1, 2], [3, 4]], [1, 2])
     >>> hstack([A, A[:, 0]]).shape

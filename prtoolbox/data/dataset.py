@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import KW_ONLY
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from prtoolbox.base import Array, Table, as_index, encode, is_lazy, positions
+from prtoolbox.base import Array, Table, as_index, encode, has_repeats, is_lazy, positions
 from prtoolbox.data.arithmetic import Matrix
+from prtoolbox.data.coincidence import rows_compared_with_themselves
 from prtoolbox.data.columns import Columns, Features, Image, Prototypes, Signals, Spectrum, unnamed
 from prtoolbox.data.identity import derived_keys, fresh_keys
 from prtoolbox.numerics import ClassData
@@ -17,10 +18,6 @@ from prtoolbox.numerics import ClassData
 
 class Dataset(Matrix, kind="dataset"):
     """Labelled objects, one a row. Make one with `prdataset`."""
-
-    _: KW_ONLY
-    columns: Columns
-    """What the columns are: features, classes, signals, an image, a spectrum or prototypes."""
 
     @property
     def featlab(self) -> Array | None:
@@ -47,11 +44,40 @@ class Dataset(Matrix, kind="dataset"):
         """For dissimilarities, the key of each column's object."""
         return self.columns.keys if isinstance(self.columns, Prototypes) else None
 
+    @cached_property
+    def column_rows(self) -> Array | None:
+        """If the columns are objects, the row that each is or stems from, or -1.
+
+        Where identities do not tell, an object is recognised by its proximity to itself.
+        """
+        columns, featlab = self.columns, self.featlab
+        if isinstance(columns, Prototypes):
+            rows = self.rows_of(columns.keys, columns.origins)
+            return rows if rows.max(initial=-1) >= 0 else self._coinciding_rows()
+        if type(columns) is not Features or featlab is None or not has_repeats(featlab):
+            return None
+        if positions(featlab, self.lablist).min() < 0:
+            return None
+        return rows if (rows := self._coinciding_rows()).max() >= 0 else None
+
+    def _coinciding_rows(self) -> Array:
+        unknown = np.full(self.shape[1], -1)
+        if is_lazy(self.values) or 0 in self.shape:
+            return unknown
+        classes = unknown if self.featlab is None else positions(self.featlab, self.lablist)
+        return rows_compared_with_themselves(self.data, self.nlab, classes)
+
     @property
     def T(self) -> Dataset:
         """The transpose, with labels and feature labels swapped."""
-        keys = fresh_keys(self.shape[1]) if self.colkeys is None else self.colkeys
-        flipped = unlabelled(self.values.T, keys, self.as_columns())
+        columns, rows = self.columns, self.column_rows
+        flipped = unlabelled(self.values.T, fresh_keys(columns.size), self.as_columns())
+        if isinstance(columns, Prototypes):
+            flipped = flipped.replace(**{name: getattr(columns, name) for name in columns.vectors})
+        if rows is not None and rows.min(initial=0) >= 0:
+            known = {name: x for name, x in self.row_fields(rows).items() if name != "nlab"}
+            if self.colkeys is None or np.array_equal(known["keys"], self.colkeys):
+                flipped = flipped.replace(span_rate=self.span_rate, **known)
         if self.featlab is not None:
             nlab, lablist = encode(self.featlab)
             prior = self.prior if np.array_equal(lablist, self.lablist) else None
@@ -135,7 +161,9 @@ class Dataset(Matrix, kind="dataset"):
 
     def as_columns(self) -> Prototypes:
         """These objects as the columns of another dataset."""
-        return Prototypes.of(self.keys, self.labels if len(self.lablist) else None)
+        labels = self.labels if len(self.lablist) else None
+        origins = None if self.root_keys is self.keys else self.root_keys
+        return Prototypes(len(self), self.keys, self.groups, origins, labels=labels)
 
     def relabelled(self, nlab: Array, lablist: Array, prior: Array | None) -> Self:
         """The same objects in other classes, also where they are the columns."""

@@ -77,10 +77,31 @@ def distinct(keys: Array) -> Array:
     """The keys, with the second and later occurrences of an object told apart."""
     if not has_repeats(keys):
         return keys
-    order = np.argsort(keys, kind="stable")
-    occurrence = np.empty_like(order)
-    occurrence[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    occurrence = occurrences(keys)
     return np.where(occurrence == 0, keys, derived_keys(keys, occurrence))
+
+
+def occurrences(values: Array) -> Array:
+    """For each value, how many equal ones come before it."""
+    order = np.argsort(values, kind="stable")
+    counts = np.empty_like(order)
+    counts[order] = np.arange(len(values)) - np.searchsorted(values[order], values[order])
+    return counts
+
+
+def linked(*labellings: Array) -> Array:
+    """A number for each row, shared by the rows that any of the labellings joins, even in steps."""
+    numbers = [np.unique(each, return_inverse=True)[1] for each in labellings]
+    if len(numbers) == 1:
+        return numbers[0]
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    m = len(numbers[0])
+    firsts = np.concatenate([positions(each, each) for each in numbers])
+    rows = np.tile(np.arange(m), len(numbers))
+    edges = coo_array((np.ones(len(rows)), (rows, firsts)), shape=(m, m))
+    return connected_components(edges, directed=False)[1].astype(np.intp)
 
 
 class KeySet(Record, kind="key_set"):

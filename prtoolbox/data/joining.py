@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
 
-from prtoolbox.base import Array, listing, positions, renumber
+from prtoolbox.base import Array, concatenated, listing, positions, renumber
 from prtoolbox.data.columns import Prototypes, side_by_side
 from prtoolbox.data.dataset import Dataset
+from prtoolbox.data.naming import with_all_levels, with_named_columns
 from prtoolbox.data.objects import ROW_FIELDS, Objects
 
 
 def join_rows(sets: Sequence[Dataset], like: Dataset | None = None) -> Dataset:
     """All objects in one dataset, with the name and the columns of `like` or else of the first."""
     like = sets[0] if like is None else like
+    if (columns := with_all_levels(like.columns, [A.columns for A in sets])) is not like.columns:
+        like = with_named_columns(like, columns, "vstack")
     sets = [_with_columns_of(like, A) for A in sets]
     values, is_log = _common_domain(sets)
     return like.replace(values=np.concatenate(values), is_log=is_log, **joined_row_fields(sets))
@@ -26,8 +30,26 @@ def join_columns(sets: Sequence[Dataset], like: Dataset) -> Dataset:
     if any(len(A) != len(like) for A in sets):
         raise ValueError(f"hstack needs equal numbers of rows, not {[len(A) for A in sets]}.")
     values, is_log = _common_domain(sets)
+    like = reduce(_with_labels_of, sets, like).with_rows_known_to(sets)
     columns = side_by_side([A.columns for A in sets])
     return like.with_data(np.concatenate(values, axis=1), columns, is_log=is_log)
+
+
+def _with_labels_of(A: Dataset, B: Dataset) -> Dataset:
+    """A, or if it has no labels, with those of B. Labels that disagree are an error."""
+    if (A.nlab is B.nlab and A.lablist is B.lablist) or not B.class_sizes.any():
+        return A
+    if not A.class_sizes.any():
+        return A.replace(nlab=B.nlab, lablist=B.lablist, prior=B.prior)
+    theirs = renumber(B.nlab, positions(B.lablist, A.lablist))
+    if len(rows := np.flatnonzero((theirs != A.nlab) & (A.nlab >= 0) & (B.nlab >= 0))):
+        i = rows[0]
+        raise ValueError(
+            f"hstack joins features of the same objects, but the labels of {len(rows)} rows "
+            f"disagree: row {i} is {A.labels[i].item()!r} and {B.labels[i].item()!r}. Put the rows "
+            "in the same order, or pass the plain matrix +B to keep the first labels."
+        )
+    return A
 
 
 def joined_row_fields(sets: Sequence[Objects]) -> dict[str, Any]:
@@ -42,24 +64,27 @@ def joined_row_fields(sets: Sequence[Objects]) -> dict[str, Any]:
             continue
         if default is not None:
             each = [default(A) if f is None else f for A, f in zip(sets, each, strict=True)]
-        fields[name] = np.concatenate(each)
+        if name == "donors":
+            width = max(x.shape[1] for x in each)
+            each = [x[:, np.arange(width) % x.shape[1]] for x in each]
+        fields[name] = concatenated(each) if name == "groups" else np.concatenate(each)
     return fields
 
 
 def _joined_classes(sets: Sequence[Objects]) -> dict[str, Any]:
     lead = next((A for A in sets if len(A.lablist)), sets[0])
-    lablist, nlabs = lead.lablist, []
-    for A in sets:
-        if A.lablist is lead.lablist or not len(A.lablist):
-            nlabs.append(A.nlab)
-            continue
-        if (A.lablist.dtype.kind == "U") != (lablist.dtype.kind == "U"):
+    others = [A.lablist for A in sets if len(A.lablist) and A.lablist is not lead.lablist]
+    for theirs in others:
+        if (theirs.dtype.kind == "U") != (lead.lablist.dtype.kind == "U"):
             raise TypeError(
-                f"vstack cannot mix the labels {listing(lablist)} with {listing(A.lablist)}; "
+                f"vstack cannot mix the labels {listing(lead.lablist)} with {listing(theirs)}; "
                 "make them all numbers or all strings."
             )
-        lablist = np.concatenate([lablist, A.lablist[positions(A.lablist, lablist) < 0]])
-        nlabs.append(renumber(A.nlab, positions(A.lablist, lablist)))
+    lablist = np.unique(np.concatenate([lead.lablist, *others])) if others else lead.lablist
+    nlabs = [
+        A.nlab if A.lablist is lablist else renumber(A.nlab, positions(A.lablist, lablist))
+        for A in sets
+    ]
     prior = lead.prior if len(lablist) == len(lead.lablist) else None
     return {"nlab": np.concatenate(nlabs), "lablist": lablist, "prior": prior}
 
@@ -71,6 +96,18 @@ def _common_domain(sets: Sequence[Dataset]) -> tuple[list[Array], bool]:
 
 
 def _with_columns_of(first: Dataset, A: Dataset) -> Dataset:
+    if first.columns.has_other_names(A.columns):
+        assert A.featlab is not None
+        extra = A.columns.found_by_name(first.columns) < 0
+        if first.columns.variables is not None:
+            extra &= positions(A.featlab, first.columns.variables) < 0
+        if extra.any():
+            raise ValueError(
+                f"vstack needs the same columns in all parts, but {listing(A.featlab[extra])} are "
+                f"not among {listing(first.featlab)}. Rename or drop them, or remove the names "
+                "with setfeatlab(A, []) to join the columns by position."
+            )
+        A = with_named_columns(A, first.columns, "vstack")
     if A.shape[1] != first.shape[1]:
         raise ValueError(
             f"vstack needs equal numbers of features, not {first.shape[1]} and {A.shape[1]}."

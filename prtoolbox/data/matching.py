@@ -8,7 +8,7 @@ from prtoolbox.data.checks import check_values
 from prtoolbox.data.columns import ANY_COLUMNS, Columns, Features, Signals, Spectrum
 from prtoolbox.data.datafile import Datafile
 from prtoolbox.data.dataset import Dataset
-from prtoolbox.data.naming import names_differ, with_named_columns
+from prtoolbox.data.naming import with_named_columns
 from prtoolbox.numerics.resampling import resample
 
 
@@ -21,7 +21,7 @@ def matched(A: Dataset, expected: Columns, who: str) -> Dataset:
         A = at_rate(A, expected.rate, expected.size)
     if (found := expected.locate(A.columns, who)) is not None:
         A = A.take_columns(found)
-    elif names_differ(expected, A.columns):
+    elif expected.has_other_names(A.columns):
         A = with_named_columns(A, expected, who)
     if expected.shape and A.featsize not in (None, expected.shape):
         raise ValueError(

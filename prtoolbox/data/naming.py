@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,37 +11,10 @@ from prtoolbox.data.columns import Columns, Features
 from prtoolbox.data.dataset import Dataset
 
 
-def names_differ(ours: Columns, theirs: Columns) -> bool:
-    """Whether both have names, and not the same ones in the same order."""
-    a, b = ours.names, theirs.names
-    if a is None or b is None or a is b or a.tolist() == b.tolist():
-        return False
-    if (a.dtype.kind == "U") != (b.dtype.kind == "U"):
-        numbers = b if a.dtype.kind == "U" else a
-        return not np.array_equal(numbers, 1 + np.arange(len(numbers)))  # PRTools' default.
-    return True
-
-
-def found_by_name(wanted: Columns, given: Columns) -> Array:
-    """Where each wanted column stands among the given ones, or -1. Equal names go in order."""
-    places = {name: j for j, name in enumerate(_occurrences(given))}
-    return np.array([places.get(name, -1) for name in _occurrences(wanted)])
-
-
-def _occurrences(columns: Columns) -> list[tuple[str, int]]:
-    assert columns.names is not None
-    seen: Counter[str] = Counter()
-    numbered = []
-    for name in as_text(columns.names).tolist():
-        numbered.append((name, seen[name]))
-        seen[name] += 1
-    return numbered
-
-
 def with_named_columns(A: Dataset, wanted: Columns, who: str) -> Dataset:
     """A's columns of these names, in their order, with indicators for levels that A lacks."""
     assert wanted.names is not None and A.featlab is not None
-    found = found_by_name(wanted, A.columns)
+    found = wanted.found_by_name(A.columns)
     absent = np.flatnonzero(found < 0).tolist()
     made = {j: _indicator(A, wanted, j) for j in absent}
     if lacking := [j for j in absent if made[j] is None]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY
 from functools import cached_property
 from typing import Any, ClassVar, Self, TypeVar
@@ -16,13 +16,15 @@ from prtoolbox.base import (
     as_vector,
     decode,
     encode,
+    has_repeats,
     is_blank,
     is_missing,
     listing,
+    positions,
     read_only,
     renumber,
 )
-from prtoolbox.data.identity import KeySet
+from prtoolbox.data.identity import KeySet, linked
 
 SomeObjects = TypeVar("SomeObjects", bound="Objects")
 
@@ -34,6 +36,8 @@ ROW_FIELDS: dict[str, Callable[[Any], Array] | None] = {
     "groups": lambda A: A.keys,
     "weights": lambda A: np.ones(len(A)),
     "sources": lambda A: A.keys,
+    "origins": lambda A: A.whole_keys,
+    "donors": lambda A: A.root_keys[:, None],
     "spans": lambda A: A.whole_spans(),
 }
 """The fields with one entry an object; indexing, joining and loading go by this table.
@@ -41,6 +45,9 @@ ROW_FIELDS: dict[str, Callable[[Any], Array] | None] = {
 An optional field comes with the entries that its absence stands for, which are filled in when
 objects without it are joined to objects with it.
 """
+
+_MOST_FRACTIONS = 12
+"""More different labels than this, not all of them whole numbers, are measurements."""
 
 
 class Objects(Operand, Record):
@@ -59,6 +66,10 @@ class Objects(Operand, Record):
     weights: Array | None = None
     sources: Array | None = None
     """For frames and stretches, the key of the recording that each was cut from."""
+    origins: Array | None = None
+    """For generated or changed objects, the key of the whole object that each stems from."""
+    donors: Array | None = None
+    """For generated objects, the keys of the others that went into each: (objects, any)."""
     spans: Array | None = None
     """For frames and stretches, the first sample and the one after the last: (objects, 2)."""
     span_rate: float | None = None
@@ -68,7 +79,7 @@ class Objects(Operand, Record):
     _keep = staticmethod(read_only)  # Data is too large to copy at every step.
     _depends_on: ClassVar[dict[str, frozenset[str]]] = {
         "class_sizes": frozenset({"nlab", "lablist"}),
-        "key_set": frozenset({"keys", "sources"}),
+        "key_set": frozenset({"keys", "sources", "origins", "donors"}),
     }
 
     def __setattr__(self, name: str, value: object) -> None:
@@ -94,10 +105,43 @@ class Objects(Operand, Record):
         """Each object's key; for a frame or a stretch, that of its recording."""
         return self.keys if self.sources is None else self.sources
 
+    @property
+    def root_keys(self) -> Array:
+        """`whole_keys`; for a generated object, that of the object that it stems from."""
+        return self.whole_keys if self.origins is None else self.origins
+
     @cached_property
     def key_set(self) -> KeySet:
-        """The set of `whole_keys`."""
-        return KeySet.of(self.whole_keys)
+        """The set of `root_keys` and `donors`."""
+        keys = self.root_keys
+        return KeySet.of(keys if self.donors is None else np.append(keys, self.donors))
+
+    def rows_of(self, keys: Array, origins: Array | None = None) -> Array:
+        """The row that each of these objects is, or else one of the same origin, or -1."""
+        rows = positions(keys, self.keys)
+        if origins is None and self.origins is None:
+            return rows
+        related = positions(keys if origins is None else origins, self.root_keys)
+        return np.where(rows < 0, related, rows)
+
+    def ties(self) -> list[Array]:
+        """The vectors whose equal entries mark rows that no split may separate."""
+        repeating = [x for x in (self.origins, self.keys) if x is not None and has_repeats(x)]
+        return repeating if self.groups is None else [self.groups, *repeating]
+
+    def with_rows_known_to(self, others: Sequence[Objects]) -> Self:
+        """These objects, with what other descriptions of the same rows know of them besides."""
+        A = self
+        for B in others:
+            if B.keys is A.keys and B.groups is A.groups and B.weights is A.weights:
+                continue
+            own = A.row_fields()
+            A = A.replace(**{name: x for name, x in B.row_fields().items() if name not in own})
+            A = A if "spans" in own else A.replace(span_rate=B.span_rate)
+            ties = A.ties()
+            if new := [x for x in B.ties() if not any(np.array_equal(x, y) for y in ties)]:
+                A = A.replace(groups=linked(*ties, *new))
+        return A
 
     def resampled(self, rows: Array) -> Self:
         """These objects, for a member of an ensemble, which counts as having learned from all.
@@ -198,8 +242,19 @@ class Objects(Operand, Record):
         return self.as_one_class()
 
     def relabelled(self, nlab: Array, lablist: Array, prior: Array | None) -> Self:
-        """The same objects in other classes."""
-        return self.replace(nlab=nlab, lablist=lablist, prior=prior)
+        """The same objects in other classes, which are sorted."""
+        return self.replace(nlab=nlab, lablist=lablist, prior=prior).with_sorted_classes()
+
+    def with_sorted_classes(self) -> Self:
+        """The same objects, with their label list and their priors in sorted order."""
+        if (self.lablist[1:] > self.lablist[:-1]).all():
+            return self
+        order = np.argsort(self.lablist)
+        return self.replace(
+            nlab=renumber(self.nlab, np.argsort(order)),
+            lablist=self.lablist[order],
+            prior=None if self.prior is None else self.prior[order],
+        )
 
     def annotated(
         self, labels: Any = None, prior: Any = None, groups: Any = None, weights: Any = None
@@ -209,6 +264,7 @@ class Objects(Operand, Record):
         if not is_blank(labels):
             labels = [labels] * len(self) if np.isscalar(labels) else labels
             nlab, lablist = encode(self._one_each(as_vector(labels), "labels"))
+            _check_discrete(lablist, int((nlab >= 0).sum()))
             kept = self.prior is not None and np.array_equal(lablist, self.lablist)
             A = self.relabelled(nlab, lablist, self.prior if kept else None)
         if prior is not None:
@@ -249,6 +305,17 @@ class Objects(Operand, Record):
         sizes = listing(self.class_sizes, 12).replace(",", "")
         text = f"{c} {'classes' if c > 1 else 'class'}: [{sizes}]"
         return text + (f", {unlabelled} unlabelled" if unlabelled else "")
+
+
+def _check_discrete(lablist: Array, count: int) -> None:
+    """Refuse labels that are measurements. A few fractions that repeat, like doses, are not."""
+    fractions = lablist.dtype.kind == "f"  # Whole numbers have become ints.
+    if fractions and len(lablist) > min(max(count / 2, 2), _MOST_FRACTIONS):
+        raise ValueError(
+            f"The labels are real numbers ({listing(lablist, 4)}): {len(lablist)} different ones "
+            f"for {count} objects. Labels name classes, and there is no regression. Cut them into "
+            "classes, as with numpy.digitize, or if each is a class, give them as strings."
+        )
 
 
 def _checked_prior(prior: Any, lablist: Array) -> Array | None:

@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from prtoolbox.base import Array, has_repeats, listing, positions
+from prtoolbox.base import Array, has_repeats, listing
 from prtoolbox.data.dataset import Dataset
+from prtoolbox.data.identity import linked
 from prtoolbox.data.objects import Objects
 
 STRETCHES = 10
@@ -17,29 +18,31 @@ STRETCHES = 10
 class Units:
     """The rows of a dataset, gathered into the units that a split deals out.
 
-    A unit is a group, or all copies of one object, or a stretch of a recording that is the only
-    one of its class. Frames of different stretches can still overlap in time;
-    `disjoint_from` removes those.
+    A unit is a group, or an object with its copies and with all that was generated from it, or a
+    stretch of a recording that is the only one of its class. Frames of different stretches can
+    still overlap in time; `disjoint_from` removes those.
     """
 
     def __init__(self, A: Objects, stretches: int = STRETCHES) -> None:
         self.A = A
         self.in_stretch = np.zeros(len(A), bool)
         """Which rows belong to a recording that is cut into stretches."""
-        self.ids = np.arange(len(A))
+        self.ids = self.ids_of(A)
         """Each row's unit. The stretches of a recording are numbered in order of time."""
         if A.groups is not None:
-            self.ids = _numbered(A.groups)
             self._find_lone_recordings()
             if self.in_stretch.any():
                 self._cut_into(stretches)
-        elif has_repeats(A.keys):
-            self.ids = _numbered(A.keys)
         self.sizes = np.bincount(self.ids)
         """The number of rows in each unit."""
         self.classes = np.empty(len(self.sizes), np.intp)
         """The class of each unit's first row."""
         self.classes[self.ids[::-1]] = A.nlab[::-1]  # Backwards, so the first is written last.
+
+    @staticmethod
+    def ids_of(A: Objects) -> Array:
+        """Each row's unit, before any recording is cut."""
+        return linked(*ties) if (ties := A.ties()) else np.arange(len(A))
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -51,20 +54,20 @@ class Units:
             rows = np.flatnonzero(A.nlab == j)
             if _varies(self.ids[rows]):
                 continue
-            if A.sources is None or A.spans is None or len(rows) < 2 or _varies(A.sources[rows]):
+            if A.sources is None or A.spans is None or len(rows) < 2 or _varies(A.root_keys[rows]):
                 what = f"Class {listing(A.lablist[j : j + 1])}" if j >= 0 else "The data"
                 raise ValueError(
                     f"{what} has a single group, so it cannot be split without a leak. "
                     "Add another group, or make the groups smaller."
                 )
-            self.in_stretch |= A.sources == A.sources[rows[0]]
+            self.in_stretch |= A.root_keys == A.root_keys[rows[0]]
 
     def _cut_into(self, stretches: int) -> None:
         """Replace each marked recording by so many units of consecutive frames, for each class."""
         A, ids, rows = self.A, self.ids, np.flatnonzero(self.in_stretch)
-        assert A.sources is not None and A.spans is not None
-        rows = rows[np.lexsort((A.spans[rows, 0], A.nlab[rows], A.sources[rows]))]
-        changes = (np.diff(A.sources[rows]) != 0) | (np.diff(A.nlab[rows]) != 0)
+        assert A.spans is not None
+        rows = rows[np.lexsort((A.spans[rows, 0], A.nlab[rows], A.root_keys[rows]))]
+        changes = (np.diff(A.root_keys[rows]) != 0) | (np.diff(A.nlab[rows]) != 0)
         for run in np.split(rows, np.flatnonzero(changes) + 1):
             ids[run] = ids.max() + 1 + np.arange(len(run)) * stretches // len(run)
         self.ids = _numbered(ids)
@@ -78,10 +81,10 @@ class Units:
         """
         extents = self.ids[:, None] + np.array([0.0, 1.0])
         if self.in_stretch.any():
-            assert self.A.sources is not None and self.A.spans is not None
+            assert self.A.spans is not None
             spans, recording = (
                 self.A.spans[self.in_stretch],
-                _numbered(self.A.sources[self.in_stretch]),
+                _numbered(self.A.root_keys[self.in_stretch]),
             )
             extents[self.in_stretch] = len(self) + recording[:, None] + spans / spans.max()
         return extents
@@ -96,18 +99,39 @@ class Units:
         start, stop = self.extents[rows].T
         return rows[reach[np.searchsorted(theirs[:, 0], stop)] <= start]
 
+    def unmixed(self, rows: Array, others: Array) -> Array:
+        """The rows, without those that were generated in part from one of the others."""
+        A = self.A
+        if A.donors is None:
+            return rows
+        foreign = np.setdiff1d(A.root_keys[others], A.root_keys[rows])
+        return rows[~np.isin(A.donors[rows], foreign).any(axis=1)]
+
     @cached_property
     def pinned(self) -> Array:
         """Which units must stay in training.
 
         If only some objects of a dissimilarity matrix are also its columns, those prototypes and
-        their units are never tested. In a square matrix nothing is pinned: a split drops columns.
+        their units are never tested. If that would leave a class nothing to test, as in a square
+        matrix, nothing is pinned: a split drops columns.
         """
-        pinned = np.zeros(len(self), bool)
-        if isinstance(self.A, Dataset) and self.A.colkeys is not None:
-            is_column = np.isin(self.A.keys, self.A.colkeys)
-            pinned[self.ids[is_column]] = not is_column.all()
+        rows = self.A.column_rows if isinstance(self.A, Dataset) else None
+        pinned = self.holding(np.empty(0, np.intp) if rows is None else rows)
+        if pinned.any() and not np.isin(self.classes, self.classes[~pinned]).all():
+            pinned[:] = False
         return pinned
+
+    @cached_property
+    def class_order(self) -> Array:
+        """The classes by their first rows: in this order, no draw depends on their names."""
+        classes, firsts = np.unique(self.A.nlab, return_index=True)
+        return classes[np.argsort(firsts)]
+
+    def holding(self, rows: Array) -> Array:
+        """Which units hold one of these rows; -1 stands for none."""
+        held = np.zeros(len(self), bool)
+        held[self.ids[rows[rows >= 0]]] = True
+        return held
 
 
 class LeaveOneOut:
@@ -158,16 +182,18 @@ class LeaveOneOut:
 
 def _rows_of_columns(D: Dataset, who: str) -> Array:
     """The row that each column of a dissimilarity matrix stands for, or -1."""
-    if D.colkeys is not None:
-        return positions(D.colkeys, D.keys)
-    m, k = D.shape
-    if k > m or not (D.featlab is None or np.array_equal(D.featlab, D.labels[:k])):
+    (m, k), rows = D.shape, D.column_rows
+    may_lead = k <= m and (D.featlab is None or np.array_equal(D.featlab, D.labels[:k]))
+    are_elsewhere = rows is not None and ((rows >= 0) & (rows != np.arange(k))).any()
+    if D.colkeys is None and may_lead and not are_elsewhere:
+        return np.arange(k)
+    if rows is None:
         raise ValueError(
             f"{who} cannot leave one out ('loo'): nothing says which object each column is, and "
             "the columns cannot be the leading rows, whose number or labels differ. Make the "
             "matrix with dismat or proxm, or do without leave-one-out."
         )
-    return np.arange(k)
+    return rows
 
 
 def _numbered(values: Array) -> Array:

@@ -43,8 +43,9 @@ def tabulated(variables: Sequence[Variable]) -> Dataset:
     coded = {j: _coded(v, j) for j, v in enumerate(variables) if v.values.dtype.kind in "UOT"}
     widths = [len(coded[j][1]) if j in coded else 1 for j in range(len(variables))]
     check_memory(8 * m * sum(widths), f"A table of {m} by {sum(widths)}", "Leave out columns.")
-    X = np.empty((m, sum(widths)), order="F")
-    labels, owners = [], []
+    X: Array = np.empty((m, sum(widths)), order="F")
+    labels: list[str] = []
+    owners: list[str] = []
     for j, variable in enumerate(variables):
         name, block = variable.name or "", X[:, len(labels) : len(labels) + widths[j]]
         if j in coded:

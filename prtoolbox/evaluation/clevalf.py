@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
-from prtoolbox.algebra import Data, Dataset, Split, as_dataset, as_mapping, chain, routine
+from prtoolbox.algebra import Data, Dataset, Split, Units, as_dataset, as_mapping, chain, routine
 from prtoolbox.base import Array, check_count, generator, listing, positions, run_jobs, seeded, warn
 from prtoolbox.evaluation.curves import Curve
 from prtoolbox.evaluation.decisions import as_list, is_several
+from prtoolbox.evaluation.leaks import Foreknowledge, warn_of_repeats
 from prtoolbox.evaluation.points import both_errors, mean_curve
 from prtoolbox.evaluation.sampling import draw_split
 from prtoolbox.evaluation.trials import (
@@ -22,7 +24,7 @@ from prtoolbox.evaluation.trials import (
 )
 
 
-@routine(terminal=True, files=True, accepts="anything")
+@routine(terminal=True, files=True, accepts="anything", weights="used")
 def clevalf(
     A: Data,
     U: Any,
@@ -50,6 +52,8 @@ def clevalf(
     as `select` instead: it is trained on each training set, and the classifiers get its first f
     outputs. A list gives a line for each selector and classifier, all on the same splits.
 
+    If the columns are ranked prototypes, then at each size those in use stay in training.
+
     >>> E = clevalf(gendats(k=6, seed=0), ldc, [1, 2, 6], 0.5, 3, select=pcam)
     >>> E.xvalues.tolist(), E.error.shape
     ([1, 2, 6], (3,))
@@ -71,23 +75,38 @@ def clevalf(
     # The cores share the splits and selectors, or if there is only one, its sizes.
     outer, inner = (n_jobs, None) if nreps * len(selectors) > 1 else (None, n_jobs)
 
-    def errors_by_size(job: tuple[int, Split]) -> tuple[int, dict[int, Any]]:
+    ranking = None if select is not None or T is not None else _ranked_prototypes(A)
+
+    def drawn(rng: np.random.Generator, size: int = 0) -> Split:
+        """A split that keeps in training the prototypes in use at this size."""
+        return draw_split(A, S, trainsize, rng, None if ranking is None else ranking[:size])
+
+    def errors_by_size(job: tuple[int, np.random.Generator, Split]) -> tuple[int, dict[int, Any]]:
         """The number of features that one selector gives in one split, and each size's errors."""
-        selector, split = job
-        train, test = _features(trials[selector], split)
-        counts = _sizes_within(sizes, train.shape[1]).tolist()
+        selector, rng, split = job
+        features = _features(trials[selector], split)
+        width = features[0].shape[1] if ranking is None else len(ranking)
+        counts = _sizes_within(sizes, width).tolist()
 
         def errors_with(f: int) -> list[tuple[float, float]]:
-            sets = train.take_columns(slice(f)), test.take_columns(slice(f))
-            return [both_errors(V, sets, testfun, "clevalf", f == max(counts)) for V in mappings]
+            if ranking is None:
+                rows, sets = split, [B.take_columns(slice(f)) for B in features]
+            else:
+                rows = drawn(deepcopy(rng), f)
+                sets = [as_dataset(A).take_columns(slice(f), part) for part in rows]
+            guarded = (known.for_split(known.U, *rows) for known in foreknown)
+            return [both_errors(V, sets, testfun, "clevalf", f == max(counts)) for V in guarded]
 
         errors = run_jobs(errors_with, counts, inner, "clevalf")
-        return train.shape[1], dict(zip(counts, errors, strict=True))
+        return width, dict(zip(counts, errors, strict=True))
 
+    if T is None:
+        warn_of_repeats(A)
     with seeded(seed):
-        splits = [draw_split(A, S, trainsize, generator()) for _ in range(nreps)]
+        splits = [(deepcopy(generator()), drawn(generator())) for _ in range(nreps)]
         trials = [Trial(S, V, T) for V in selectors]
-        jobs = [(i, split) for split in splits for i in range(len(trials))]
+        foreknown = [Foreknowledge(V, S, T) for V in mappings]
+        jobs = [(i, rng, split) for rng, split in splits for i in range(len(trials))]
         widths, results = zip(*run_jobs(errors_by_size, jobs, outer, "clevalf"), strict=True)
     width = min(widths)  # A selector may give another number of features in each split.
     xvalues = _sizes_within(sizes, width)
@@ -114,11 +133,25 @@ def _sizes_within(sizes: Array | None, width: int) -> Array:
     return np.arange(1, width + 1) if sizes is None else sizes[sizes <= width]
 
 
+def _ranked_prototypes(A: Data) -> Array | None:
+    """If the columns rank objects, their rows, as far as each class keeps an object to test.
+
+    A square matrix whose columns follow its rows is no ranking.
+    """
+    rows = A.column_rows if isinstance(A, Dataset) else None
+    if rows is None or rows.max() < 0 or np.array_equal(A.keys[rows], A.keys):
+        return None
+    units, known = Units(A), np.flatnonzero(rows >= 0)
+    first_use = np.full(len(units), len(rows))
+    np.minimum.at(first_use, units.ids[rows[known]], known)
+    return rows[: min(first_use[units.classes == j].max() for j in np.unique(units.classes))]
+
+
 def _features(trial: Trial, split: Split) -> list[Dataset]:
     """The training and test sets of a split, with their features in the order of the ranking."""
     sets, whole = trial.sets(*split), trial.data
-    if trial.U.stages:
-        W = trial.U.fit(sets[0])
+    if (U := trial.mapping(*split)).stages:
+        W = U.fit(sets[0])
         return [as_dataset(W.apply(part)) for part in sets]
     A, B = map(as_dataset, sets)
     if A.colkeys is None or not isinstance(whole, Dataset) or whole.colkeys is None:

@@ -42,10 +42,10 @@ class ConfusionMatrix(Tabular):
         return np.asarray(self)
 
     @property
-    def errors(self) -> int:
+    def errors(self) -> float:
         """The number of objects whose labels differ."""
         own = positions(self.true_labels, self.estimated_labels)
-        return int(self.counts.sum() - self.counts[own >= 0, own[own >= 0]].sum())
+        return self.counts[own[:, None] != np.arange(self.shape[1])].sum().item()
 
     def table(self) -> Table:
         """The counts with their totals."""
@@ -56,7 +56,7 @@ class ConfusionMatrix(Tabular):
             "Confusion matrix",
             ["true \\ estimated", *label_texts(self.estimated_labels), "total"],
             [*rows, ["total", *counts.sum(axis=0), total]],
-            f"{self.errors} of {total} wrong ({self.errors / total:.1%})",
+            f"{self.errors:.12g} of {total:.12g} wrong ({self.errors / total:.1%})",
         )
 
 
@@ -66,6 +66,7 @@ class ConfusionMatrix(Tabular):
     raw=True,
     vectors=True,
     accepts="anything",
+    weights="carried",
     outputs=("NE", "L1", "L2"),
 )
 def confmat(A: Any, W: Any = None, method: str = "count") -> tuple[Any, ...]:
@@ -107,7 +108,8 @@ def confmat(A: Any, W: Any = None, method: str = "count") -> tuple[Any, ...]:
     if W is None or isinstance(W, Mapping):
         C = _of_outputs(outputs_of(A, W, "confmat"))
     else:
-        C = _of_labels(as_vector(A.labels if isinstance(A, Objects) else A), as_vector(W))
+        true, copies = (A.labels, A.copies) if isinstance(A, Objects) else (as_vector(A), None)
+        C = _of_labels(true, as_vector(W), copies)
     if method == "disagreement":
         return C / C.sum(), C.errors / C.sum(), C.true_labels, C.estimated_labels
     return C, C.errors, C.true_labels, C.estimated_labels
@@ -119,10 +121,10 @@ def _of_outputs(R: Dataset) -> ConfusionMatrix:
     others = encode(columns[class_columns(R, "confmat") < 0])[1]
     labels = np.concatenate([R.lablist, others]) if len(others) else R.lablist
     estimated = positions(columns, labels)[winners(R)]
-    return _counted(R.nlab, labels, estimated, labels, bool(is_missing(columns).any()))
+    return _counted(R.nlab, labels, estimated, labels, bool(is_missing(columns).any()), R.copies)
 
 
-def _of_labels(true: Array, estimated: Array) -> ConfusionMatrix:
+def _of_labels(true: Array, estimated: Array, copies: Array | None) -> ConfusionMatrix:
     if len(true) != len(estimated):
         raise ValueError(
             f"confmat got {len(true)} true labels and {len(estimated)} estimated ones; "
@@ -135,18 +137,18 @@ def _of_labels(true: Array, estimated: Array) -> ConfusionMatrix:
             f"confmat cannot compare the labels {listing(true, 3)} with {listing(estimated, 3)}; "
             "make both numbers or both strings."
         )
-    return _counted(*encode(true), *encode(estimated), bool(is_missing(estimated).any()))
+    return _counted(*encode(true), *encode(estimated), bool(is_missing(estimated).any()), copies)
 
 
 def _counted(
-    true: Array, rows: Array, estimated: Array, columns: Array, rejects: bool
+    true: Array, rows: Array, estimated: Array, columns: Array, rejects: bool, copies: Array | None
 ) -> ConfusionMatrix:
     """The matrix for positions in the label lists `rows` and `columns`; -1 is a missing label."""
     if rejects:
         columns = with_reject(columns)
         estimated = np.where(estimated < 0, len(columns) - 1, estimated)
     height, width = len(rows) + 1, len(columns)  # An extra first row takes the unlabelled objects.
-    counts = np.bincount((true + 1) * width + estimated, minlength=height * width)
+    counts = np.bincount((true + 1) * width + estimated, copies, height * width)
     return ConfusionMatrix.of(
         counts.reshape(height, width)[1:], true_labels=rows, estimated_labels=columns
     )

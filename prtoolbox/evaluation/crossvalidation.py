@@ -19,6 +19,7 @@ from prtoolbox.base import (
 )
 from prtoolbox.evaluation.comparison import Comparison, dataset_names
 from prtoolbox.evaluation.decisions import decided_classes, is_several, outputs_of
+from prtoolbox.evaluation.leaks import warn_of_repeats
 from prtoolbox.evaluation.leaveout import left_out_outputs
 from prtoolbox.evaluation.measures import class_errors, rates, weighted_error
 from prtoolbox.evaluation.trials import (
@@ -31,7 +32,14 @@ from prtoolbox.evaluation.trials import (
 )
 
 
-@routine(terminal=True, files=True, lists=True, accepts="anything", outputs=("CERR", "NLAB"))
+@routine(
+    terminal=True,
+    files=True,
+    lists=True,
+    accepts="anything",
+    weights="carried",
+    outputs=("CERR", "NLAB"),
+)
 def prcrossval(
     A: Any,
     U: Any = None,
@@ -70,15 +78,19 @@ def prcrossval(
 
     See also: gendat, testc, cleval, crossvald
     """
-    sets = [checked_data(B, "prcrossval") for B in (A if isinstance(A, list) else [A])]
+    given = A if isinstance(A, list) else [A]
+    sets = [checked_data(B, "prcrossval") for B in given]
+    for B in sets:
+        warn_of_repeats(B)
     nrep = check_count(nrep, "nrep")
     with seeded(seed):
         stream = draw_seed()
         if U is None:
-            return Folds(sets[0], nfolds, generator((stream, 0))).numbers
+            return _of_all_rows(Folds(sets[0], nfolds, generator((stream, 0))).numbers, given[0])
         mappings = checked_classifiers(U, "prcrossval")
         runs = [_validate(B, mappings, nfolds, nrep, testfun, stream, n_jobs) for B in sets]
-    errors, class_rates, decisions = zip(*runs, strict=True)
+    errors, class_rates, decided = zip(*runs, strict=True)
+    decisions = [_of_all_rows(each, B) for each, B in zip(decided, given, strict=True)]
 
     def shaped(results: Any) -> Any:
         """Results by dataset and classifier, without the axes for which no list was given."""
@@ -102,6 +114,15 @@ def prcrossval(
     return table, second, shaped(decisions)
 
 
+def _of_all_rows(numbers: Array, A: Any) -> Array:
+    """Numbers for the objects that have weight (..., m), with -1 put in for the others."""
+    if not isinstance(A, Objects) or A.weights is None:
+        return numbers
+    filled = np.full((*numbers.shape[:-1], len(A)), -1)
+    filled[..., A.weights > 0] = numbers
+    return filled
+
+
 class _FoldResult(NamedTuple):
     """What one classifier made of some test objects.
 
@@ -115,6 +136,8 @@ class _FoldResult(NamedTuple):
     """The class of each output."""
     decided: Array
     """The class decided for each output."""
+    weights: Array
+    """What each output weighs."""
     scores: list[float]
     """What `testfun`, if there is one, says of each fold."""
 
@@ -139,9 +162,10 @@ def _validate(
     errors, class_rates = np.empty((len(mappings), nrep)), np.empty((len(mappings), c))
     decisions = np.full((len(mappings), len(S)), -1)
     for (u, r), results in tested.items():
-        rows, row_decisions, true, decided, scores = map(np.concatenate, zip(*results, strict=True))
-        sizes = np.bincount(true + 1, minlength=c + 1)[1:]
-        wrong = class_errors(true, decided, c)
+        pooled = map(np.concatenate, zip(*results, strict=True))
+        rows, row_decisions, true, decided, weights, scores = pooled
+        sizes = np.bincount(true + 1, weights, c + 1)[1:]
+        wrong = class_errors(true, decided, c, weights)
         class_rates[u] = rates(wrong, sizes)
         errors[u, r] = scores.mean() if testfun else weighted_error(wrong, sizes, A.prior)
         decisions[u, rows] = row_decisions
@@ -162,11 +186,11 @@ def _test_all(
         if not len(test):
             return []
         A, B = trials[u].sets(train, test)
-        R = outputs_of(B, trials[u].U.fit(A), "prcrossval")
+        R = outputs_of(B, trials[u].mapping(train, test).fit(A), "prcrossval")
         decided = decided_classes(R, "prcrossval")
         scores = [score(R, testfun, "prcrossval")] if testfun else []
         row_decisions = _of_rows(decided, R, folds[r].units.A, test)
-        return [_FoldResult(test, row_decisions, R.nlab, decided, scores)]
+        return [_FoldResult(test, row_decisions, R.nlab, decided, _weights(R), scores)]
 
     tested, jobs = {}, []
     for u, trial in enumerate(trials):
@@ -186,7 +210,11 @@ def _left_out(R: Dataset, folds: Folds, testfun: TestFun) -> _FoldResult:
     rows, decided = np.flatnonzero(folds.units.A.nlab >= 0), decided_classes(R, "prcrossval")
     each = (np.flatnonzero(folds.numbers[rows] == i) for i in range(len(folds)))
     scores = [score(R.take(fold), testfun, "prcrossval") for fold in each] if testfun else []
-    return _FoldResult(rows, decided, R.nlab, decided, scores)
+    return _FoldResult(rows, decided, R.nlab, decided, _weights(R), scores)
+
+
+def _weights(R: Dataset) -> Array:
+    return np.ones(len(R)) if R.weights is None else R.weights
 
 
 def _of_rows(decided: Array, R: Dataset, A: Objects, test: Array) -> Array:

@@ -19,7 +19,7 @@ from prtoolbox.algebra import (
     routine,
     untrained_error,
 )
-from prtoolbox.base import CACHE, Array, decode, is_missing, listing, map_rows, positions
+from prtoolbox.base import CACHE, Array, decode, is_missing, listing, map_rows, positions, warn
 from prtoolbox.numerics.logs import log_shares
 
 _BLOCK_ENTRIES, _BLOCK_ROWS = 4 * CACHE, 256
@@ -51,7 +51,7 @@ def classc(A: Dataset) -> Dataset:
     return A.with_values(shares, is_log=True)
 
 
-@routine(terminal=True, files=True, accepts="anything")
+@routine(terminal=True, files=True, accepts="anything", weights="carried")
 def labeld(A: Dataset, W: Any = None) -> Any:
     """Give each object the label of its largest output.
 
@@ -140,8 +140,11 @@ def decided_classes(R: Dataset, who: str) -> Array:
 def class_columns(R: Dataset, who: str) -> Array:
     """The position in R's own label list of the class that each column speaks for, or -1."""
     columns = column_labels(R, who)
-    if not R.class_sizes.any():
-        raise ValueError(f"{who} needs labelled test objects; make them with prdataset(X, labels).")
+    if not R.class_totals.any():
+        raise ValueError(
+            f"{who} needs labelled test objects that have weight; make them with "
+            "prdataset(X, labels)."
+        )
     if columns.tolist() == R.lablist.tolist():  # As usual; this saves a search in every test.
         return np.arange(len(columns))
     classes = positions(columns, R.lablist)
@@ -149,5 +152,12 @@ def class_columns(R: Dataset, who: str) -> Array:
         raise ValueError(
             f"{who} cannot compare the test labels {listing(R.lablist)} with columns for "
             f"{listing(columns)}. Apply a classifier that was trained on the same labels."
+        )
+    unknown = (positions(R.lablist, columns) < 0) & (R.class_totals > 0)
+    if unknown.any() and not is_missing(columns).any():
+        warn(
+            f"The test labels {listing(R.lablist[unknown])} are none of the classifier's, which "
+            f"are {listing(np.unique(columns))}, so their objects count as errors. Check that both "
+            "sets name their classes alike."
         )
     return classes

@@ -26,7 +26,9 @@ _OF_EACH_CLASS: dict[str, Callable[[Dataset, str], Array]] = {
 _SYNONYMS = {"FN": "crisp", "TP": "sensitivity"}
 
 
-@routine(terminal=True, files=True, lists=True, accepts="anything", outputs=("C",))
+@routine(
+    terminal=True, files=True, lists=True, accepts="anything", weights="carried", outputs=("C",)
+)
 def testc(A: Any, W: Any = None, type: Any = None, label: Any = None) -> tuple[Any, Any]:
     """The error of a classifier, weighted by the test set's priors.
 
@@ -49,8 +51,9 @@ def testc(A: Any, W: Any = None, type: Any = None, label: Any = None) -> tuple[A
     With a label, E is the value for that class. F is then its false positive rate for 'crisp' or
     'FN', its true negative rate for 'sensitivity' or 'TP', and its recall for 'precision'.
 
-    Classes without test objects and unlabelled objects are left out. Rejected objects count as
-    errors, and so do those of a class that the classifier lacks, which PRTools drops.
+    Objects count by their weights. Classes without test objects and unlabelled objects are left
+    out. Rejected objects count as errors, and so do those of a class that the classifier lacks,
+    which PRTools drops.
 
     >>> A = gendats(d=20, seed=0)
     >>> A * ldc(A) * testc
@@ -93,14 +96,14 @@ def _measured(R: Dataset, type: str, label: Any) -> tuple[float, Any]:
     """The two outputs of `testc` for one classifier's outputs."""
     counts = measures.error_counts(R, "testc")
     if type == "crisp" and label is None:
-        return measures.weighted_error(counts, R.class_sizes, R.prior), counts
+        return measures.weighted_error(counts, R.class_totals, R.prior), counts
     values = _OF_EACH_CLASS[type](R, "testc")
     if label is None:
         return measures.prior_weighted(values, R.class_priors), counts
     j = tested_class(R, label, "testc")
-    others = max(R.class_sizes.sum() - R.class_sizes[j], 1)
+    others = R.class_totals.sum() - R.class_totals[j] or 1
     fp_rate = float(measures.false_positives(R, "testc")[j] / others)
-    recall = 1 - float(counts[j] / R.class_sizes[j])
+    recall = 1 - float(counts[j] / R.class_totals[j])
     second = {"crisp": fp_rate, "sensitivity": 1 - fp_rate, "precision": recall}
     return float(values[j]), second.get(type, counts)
 
@@ -108,15 +111,17 @@ def _measured(R: Dataset, type: str, label: Any) -> tuple[float, Any]:
 def tested_class(R: Dataset, label: Any, who: str) -> int:
     """The position in R's label list of a label that has test objects."""
     found = positions(as_vector([label]), R.lablist)
-    if len(found) != 1 or found[0] < 0 or not R.class_sizes[found[0]]:
+    if len(found) != 1 or found[0] < 0 or not R.class_totals[found[0]]:
         raise ValueError(
             f"{who} found no test objects with the label {label!r}; choose from "
-            f"{listing(R.lablist[R.class_sizes > 0])}."
+            f"{listing(R.lablist[R.class_totals > 0])}."
         )
     return int(found[0])
 
 
-@routine(terminal=True, files=True, lists=True, accepts="anything", outputs=("C",))
+@routine(
+    terminal=True, files=True, lists=True, accepts="anything", weights="carried", outputs=("C",)
+)
 def testd(A: Any, W: Any = None) -> tuple[Any, Any]:
     """The plain share of misclassified objects, whatever the priors.
 
@@ -135,10 +140,10 @@ def testd(A: Any, W: Any = None) -> tuple[Any, Any]:
 
 def _plain_error(R: Dataset) -> tuple[float, Array]:
     errors = measures.error_counts(R, "testd")
-    return measures.weighted_error(errors, R.class_sizes, None), errors
+    return measures.weighted_error(errors, R.class_totals, None), errors
 
 
-@routine(terminal=True, files=True, lists=True, accepts="anything")
+@routine(terminal=True, files=True, lists=True, accepts="anything", weights="carried")
 def testauc(A: Any, W: Any = None) -> Any:
     """1 - the area under the ROC curve, of each class against the rest, averaged over classes.
 

@@ -22,6 +22,7 @@ from prtoolbox.base import (
 )
 from prtoolbox.evaluation.curves import Curve
 from prtoolbox.evaluation.decisions import is_several
+from prtoolbox.evaluation.leaks import warn_of_repeats
 from prtoolbox.evaluation.points import both_errors, mean_curve
 from prtoolbox.evaluation.sampling import share_of
 from prtoolbox.evaluation.trials import (
@@ -36,7 +37,7 @@ SIZES = (2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100)
 """The default sizes of the training set, about evenly spread on a logarithmic axis."""
 
 
-@routine(terminal=True, files=True, accepts="anything")
+@routine(terminal=True, files=True, accepts="anything", weights="used")
 def cleval(
     A: Data,
     U: Any,
@@ -77,7 +78,7 @@ def cleval(
         return _learning_curve("cleval", A, U, sizes, None, nreps, t, testfun, n_jobs)
 
 
-@routine(terminal=True, accepts="infinite")
+@routine(terminal=True, accepts="infinite", weights="used")
 def clevald(
     D: Dataset,
     U: Any,
@@ -146,6 +147,8 @@ def _learning_curve(
     """The work of `cleval` and `clevald`, with one job for each repetition and size."""
     A, T = checked_data(A, who).labelled(), checked_test_set(T, who)
     mappings, S = checked_classifiers(U, who), A.sliced()
+    if T is None:
+        warn_of_repeats(A)
     samplers = [Sampler(S, generator()) for _ in range(check_count(nreps, "nreps"))]
     plans = _plans(A, S, sizes, repsize, T is not None, who)
     _warn_if_inflated(samplers[0], min(plans, key=lambda plan: plan.size), who)
@@ -158,10 +161,15 @@ def _learning_curve(
         is_largest = plan.counts.sum() == largest
         train, test = samplers[r].split(plan.counts)
         if plan.prototypes is None:
-            return [both_errors(t.U, t.sets(train, test), testfun, who, is_largest) for t in trials]
-        prototypes, others = samplers[r].split(plan.prototypes)
-        sets = _represented(trials[0], train, np.intersect1d(test, others), prototypes)
-        return [both_errors(trial.U, sets, testfun, who, is_largest) for trial in trials]
+            sets = (trial.sets(train, test) for trial in trials)
+        else:
+            prototypes, others = samplers[r].split(plan.prototypes)
+            test = np.intersect1d(test, others)
+            sets = (_represented(trial, train, test, prototypes) for trial in trials)
+        return [
+            both_errors(trial.mapping(train, test), pair, testfun, who, is_largest)
+            for trial, pair in zip(trials, sets, strict=True)
+        ]
 
     results = run_jobs(errors_at, list(product(range(len(samplers)), plans)), n_jobs, who)
     errors = np.reshape(results, (len(samplers), len(plans), len(trials), 2)).swapaxes(1, 2)
@@ -255,7 +263,10 @@ def _represented(
 ) -> tuple[Dataset, Dataset]:
     """The training and test sets, with these objects as their columns."""
     D = as_dataset(trial.data)
-    assert D.colkeys is not None
+    if D.colkeys is None:
+        raise ValueError(
+            "clevald cannot choose the columns for a trained stage; leave out repsize."
+        )
     columns = positions(D.keys[prototypes], D.colkeys)
     A = D.take_columns(columns, train)
     return A, D.take_columns(columns, test) if trial.T is None else trial.test_set_for(A)

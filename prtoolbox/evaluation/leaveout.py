@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from prtoolbox.algebra import Dataset, Folds, LeavingOut, Untrained, chain, check_classes, vstack
+from prtoolbox.algebra import Dataset, Folds, LeavingOut, Untrained, chain, check_classes, join_rows
 from prtoolbox.base import Array, collected_warnings, generator, run_jobs, warn
 from prtoolbox.evaluation.trials import Trial
 from prtoolbox.evaluation.tuning import is_open
@@ -28,6 +28,7 @@ def left_out_outputs(trial: Trial, folds: Folds, n_jobs: int | None) -> Dataset 
     # The columns of dissimilarities change with each object that is left out.
     if not (isinstance(A, Dataset) and A.colkeys is None and trial.ends is None):
         return None
+    trial.foreknowledge.check(np.flatnonzero(folds.numbers >= 0))
     rest_is_fixed = all(not stage.untrained and stage.traits.rowwise for stage in rest)
     if not (isinstance(U, Untrained) and rest_is_fixed and _is_leave_one_out(folds)):
         return None
@@ -52,7 +53,7 @@ def left_out_outputs(trial: Trial, folds: Folds, n_jobs: int | None) -> Dataset 
 def _is_leave_one_out(folds: Folds) -> bool:
     """Whether each fold is one whole object or group, with enough folds for a shortcut to pay."""
     units = folds.units
-    if len(folds) <= _CHOICES or units.in_stretch.any():
+    if len(folds) <= _CHOICES or units.in_stretch.any() or units.A.donors is not None:
         return False
     return len(folds) >= int(np.count_nonzero(np.bincount(units.ids[units.A.nlab >= 0])))
 
@@ -73,7 +74,7 @@ def _with_choices(
     results = run_jobs(left_out_under, list(distinct.values()), n_jobs, U.title)
     which = np.array([list(distinct).index(repr(params)) for params in chosen])
     # The results hold all objects under each distinct choice; take each object from its own.
-    return vstack(results).take(which[parts] * len(A) + np.arange(len(A)))
+    return join_rows(results).take(which[parts] * len(A) + np.arange(len(A)))
 
 
 def _values(W: object, names: list[str]) -> dict[str, Any]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from prtoolbox.algebra import Classes, Dataset
@@ -19,9 +21,10 @@ TIE = 1e-12
 """Log-odds this close are equal: normalising rounds equal outputs differently in each row."""
 
 
-def class_errors(true: Array, decided: Array, c: int) -> Array:
-    """The number of wrong decisions in each of c classes."""
-    return np.bincount(true[(decided != true) & (true >= 0)], minlength=c)
+def class_errors(true: Array, decided: Array, c: int, copies: Array | None) -> Array:
+    """The number of wrong decisions in each of c classes, each counted so many times."""
+    wrong = (decided != true) & (true >= 0)
+    return np.bincount(true[wrong], None if copies is None else copies[wrong], c)
 
 
 def rates(counts: Array, totals: Array) -> Array:
@@ -46,24 +49,24 @@ def weighted_error(errors: Array, sizes: Array, prior: Array | None) -> float:
 
 def error_counts(R: Dataset, who: str) -> Array:
     """The number of objects of each class that are taken for another."""
-    return class_errors(R.nlab, decided_classes(R, who), len(R.lablist))
+    return class_errors(R.nlab, decided_classes(R, who), len(R.lablist), R.copies)
 
 
 def error_rates(R: Dataset, who: str) -> Array:
     """The share of each class that is taken for another."""
-    return rates(error_counts(R, who), R.class_sizes)
+    return rates(error_counts(R, who), R.class_totals)
 
 
 def false_positives(R: Dataset, who: str) -> Array:
     """The number of other objects that are taken for each class."""
-    R = R.labelled()
-    return class_errors(decided_classes(R, who), R.nlab, len(R.lablist))
+    decided = np.where(R.nlab < 0, -1, decided_classes(R, who))
+    return class_errors(decided, R.nlab, len(R.lablist), R.copies)
 
 
 def precision(R: Dataset, who: str) -> Array:
     """The share of the decisions for each class that are right; 0 if there are none."""
-    right = R.class_sizes - error_counts(R, who)
-    return right / np.maximum(right + false_positives(R, who), 1)
+    right = R.class_totals - error_counts(R, who)
+    return np.nan_to_num(rates(right, right + false_positives(R, who)))
 
 
 def confidence_in_others(R: Dataset, who: str) -> Array:
@@ -82,7 +85,9 @@ def soft_error(R: Dataset, who: str) -> Array:
     """Half the absolute deviation of each class's confidences from the truth, per class member."""
     R = R.labelled() if R.class_sizes.any() else R
     truth = R.nlab[:, None] == np.arange(len(R.lablist))
-    return rates(np.abs(_class_confidences(R, who) - truth).sum(axis=0), 2 * R.class_sizes)
+    deviations = np.abs(_class_confidences(R, who) - truth)
+    sums = deviations.sum(axis=0) if R.copies is None else R.copies @ deviations
+    return rates(sums, 2 * R.class_totals)
 
 
 def auc_errors(R: Dataset, who: str, *, normalised: bool = True) -> Array:
@@ -91,33 +96,64 @@ def auc_errors(R: Dataset, who: str, *, normalised: bool = True) -> Array:
     scores = class_scores(R, who) if normalised else _per_class(R, who, R.values, -np.inf)
     tie = TIE if normalised else 0.0
     errors = np.full(len(R.lablist), np.nan)
-    for j in np.flatnonzero(R.class_sizes).tolist():
+    for j in np.flatnonzero(R.class_totals).tolist():
         errors[j] = 1 - _area(*ranked_sides(R, scores, j, who), tie)
     return errors
 
 
-def _area(own: Array, rest: Array, tie: float) -> float:
-    """The area under the ROC curve: the Mann-Whitney statistic of two sorted sets of scores.
+class Ranked:
+    """Scores in ascending order, each of which may count for several."""
+
+    def __init__(self, scores: Array, copies: Array | None) -> None:
+        self.copies = self._sums = None
+        if copies is None:
+            self.scores = np.sort(scores)
+        else:
+            order = np.argsort(scores)
+            self.scores, self.copies = scores[order], copies[order]
+            self._sums = np.r_[0, np.cumsum(self.copies)]
+        self.total = self.before(len(scores))
+        """For how many scores they count."""
+
+    def before(self, places: Any) -> Any:
+        """For how many the scores before these places count."""
+        return places if self._sums is None else self._sums[places]
+
+    def quantiles(self, numerators: Array, denominator: int) -> Array:
+        """The least scores that have these shares of all at or below them."""
+        counts = numerators * self.total / denominator
+        if self._sums is None:
+            return self.scores[np.ceil(counts).astype(np.intp) - 1]
+        return self.scores.take(np.searchsorted(self._sums[1:], counts), mode="clip")
+
+
+def _area(own: Ranked, rest: Ranked, tie: float) -> float:
+    """The area under the ROC curve: the Mann-Whitney statistic of two sets of scores.
 
     That is the chance that an own score beats one of the rest. Scores within `tie` count half.
     """
-    below = np.searchsorted(rest, own - tie)
+    below = np.searchsorted(rest.scores, own.scores - tie)
+    beaten = rest.before(below).astype(float)
     # Search a second time only for the few scores that have a tie.
-    tied = np.flatnonzero(rest.take(below, mode="clip") <= own + tie)
-    ties = np.searchsorted(rest, own[tied] + tie, "right") - below[tied]
-    return float(below.sum() + ties.sum() / 2) / (len(own) * len(rest))
+    tied = np.flatnonzero(rest.scores.take(below, mode="clip") <= own.scores + tie)
+    beaten[tied] += rest.before(np.searchsorted(rest.scores, own.scores[tied] + tie, "right"))
+    beaten[tied] /= 2
+    return float(np.average(beaten, weights=own.copies) / rest.total)
 
 
-def ranked_sides(R: Dataset, scores: Array, j: int, who: str) -> tuple[Array, Array]:
-    """The sorted scores for class j of its own objects, and of the other classes' objects."""
-    own = R.nlab == j
-    if not own.any() or R.class_sizes[j] == R.class_sizes.sum():
+def ranked_sides(R: Dataset, scores: Array, j: int, who: str) -> tuple[Ranked, Ranked]:
+    """The scores for class j of its own objects, and of the other classes' objects."""
+    totals, copies, own = R.class_totals, R.copies, R.nlab == j
+    if not 0 < totals[j] < totals.sum():
         raise ValueError(
             f"{who} needs test objects both of class {listing(R.lablist[j : j + 1])} and of "
             "another to rank them. Use a larger test set, or fewer folds."
         )
-    sides = scores[:, j].compress(own), scores[:, j].compress(~own & (R.nlab >= 0))
-    return np.sort(sides[0]), np.sort(sides[1])
+
+    def ranked(side: Array) -> Ranked:
+        return Ranked(scores[:, j].compress(side), None if copies is None else copies[side])
+
+    return ranked(own), ranked(~own & (R.nlab >= 0))
 
 
 def class_scores(R: Dataset, who: str) -> Array:
@@ -178,4 +214,5 @@ def _own(outputs: Array, nlab: Array) -> Array:
 
 
 def _class_means(R: Dataset, values: Array) -> Array:
-    return rates(np.bincount(R.nlab + 1, values, len(R.lablist) + 1)[1:], R.class_sizes)
+    values = values if R.copies is None else values * R.copies
+    return rates(np.bincount(R.nlab + 1, values, len(R.lablist) + 1)[1:], R.class_totals)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from prtoolbox.evaluation.trials import TestFun, score
 
 
 def both_errors(
-    U: Mapping, sets: tuple[Data, Data], testfun: TestFun, who: str, is_largest: bool
+    U: Mapping, sets: Sequence[Data], testfun: TestFun, who: str, is_largest: bool
 ) -> tuple[float, float]:
     """The scores on the test set and on the training set of a classifier trained on the latter.
 

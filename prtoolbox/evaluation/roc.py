@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import Dataset, Mapping, routine
-from prtoolbox.base import Array, check_count
+from prtoolbox.base import Array, check_count, check_memory
 from prtoolbox.evaluation.curves import Curve
 from prtoolbox.evaluation.decisions import as_list, is_several, outputs_of
 from prtoolbox.evaluation.errors import tested_class
-from prtoolbox.evaluation.measures import TIE, class_scores, is_score, ranked_sides
+from prtoolbox.evaluation.measures import TIE, Ranked, class_scores, is_score, ranked_sides
 from prtoolbox.numerics.logs import log_sigmoid
 
 
@@ -22,7 +22,7 @@ class Roc(Curve, kind="roc"):
     """For each point, the least confidence that accepts an object."""
 
 
-@routine(terminal=True, files=True, accepts="anything")
+@routine(terminal=True, files=True, accepts="anything", weights="carried")
 def prroc(A: Dataset, W: Any = None, target: int | str | None = None, n: int | None = None) -> Roc:
     """The ROC curve of one class against the rest.
 
@@ -47,6 +47,7 @@ def prroc(A: Dataset, W: Any = None, target: int | str | None = None, n: int | N
     if not isinstance(W, Mapping | list | tuple) and W is not None:  # prroc(R, target, n)
         W, target, n = None, W, (n if target is None else target)
     n = check_count(100 if n is None else n, "The number of thresholds", least=2)
+    check_memory(64 * n, f"A curve of {n:,} thresholds", "Ask for fewer.")
     mappings = as_list(W)
     results = [outputs_of(A, V, "prroc") for V in mappings]
     lines = np.array([_points(R, target, n) for R in results])  # (classifiers, 3, n + 1)
@@ -75,13 +76,14 @@ def _points(R: Dataset, target: Any, n: int) -> tuple[Array, Array, Array]:
     """The false negative rates, false positive rates and thresholds, at n + 1 points."""
     scores = class_scores(R, "prroc")
     own, rest = ranked_sides(R, scores, _position(R, target), "prroc")
-    ranked = np.sort(scores, axis=None)
+    copies = None if R.copies is None else R.copies.repeat(scores.shape[1])
     # The inner thresholds are the quantiles i / (n - 1) of the scores for all classes.
-    cuts = ranked[np.ceil(np.arange(1, n) * len(ranked) / (n - 1)).astype(np.intp) - 1]
+    cuts = Ranked(scores.ravel(), copies).quantiles(np.arange(1, n), n - 1)
 
-    def below(values: Array) -> Array:
-        """The share of these sorted scores that each threshold rejects."""
-        return np.r_[0, np.searchsorted(values, cuts - TIE), len(values)] / len(values)
+    def below(side: Ranked) -> Array:
+        """The share of these scores that each threshold rejects."""
+        places = np.r_[0, np.searchsorted(side.scores, cuts - TIE), len(side.scores)]
+        return side.before(places) / side.total
 
     with np.errstate(under="ignore"):
         levels = cuts if is_score(R) else np.exp(log_sigmoid(cuts))

@@ -6,11 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from prtoolbox.algebra import Objects, Sampler, Split, bootstrap, parts, routine
-from prtoolbox.base import Array, generator, listing, positions
+from prtoolbox.algebra import Dataset, Objects, Sampler, Split, bootstrap, parts, routine
+from prtoolbox.base import Array, check_memory, generator, listing, positions, warn
+from prtoolbox.evaluation.leaks import warn_of_repeats
 
 
-@routine(terminal=True, files=True, accepts="anything", returns=2, outputs=("B", "IA", "IB"))
+@routine(
+    terminal=True,
+    files=True,
+    accepts="anything",
+    weights="carried",
+    returns=2,
+    outputs=("B", "IA", "IB"),
+)
 def gendat(A: Objects, n: Any = None, seed: Any = None) -> tuple[Objects, Objects, Array, Array]:
     """Split data at random into a training set and the rest.
 
@@ -18,7 +26,8 @@ def gendat(A: Objects, n: Any = None, seed: Any = None) -> tuple[Objects, Object
         A, B, IA, IB = gendat(X, n, nargout=4)
 
     n is a fraction of each class (rounded up); or a count or fraction for each class; or a total,
-    divided at random by the priors; or left out, for a bootstrap. A class that runs out repeats.
+    divided at random by the priors; or left out, for a bootstrap. Only a count beyond what there is
+    repeats objects: if the priors ask too much of a class, the frequencies divide the total.
     A comes grouped by class, B in the original order; IA and IB are their rows in X.
 
     Groups stay whole, so their sizes round the counts. A class's only recording is cut once, in
@@ -31,6 +40,7 @@ def gendat(A: Objects, n: Any = None, seed: Any = None) -> tuple[Objects, Object
     See also: prcrossval, genddat, randreset
     """
     S = A.sliced()
+    warn_of_repeats(A)
     train, test = draw_split(A, S, n, generator(seed))
     first, second = parts(S, train, test)
     if S is not A:
@@ -38,13 +48,15 @@ def gendat(A: Objects, n: Any = None, seed: Any = None) -> tuple[Objects, Object
     return first, second, train, test
 
 
-def draw_split(A: Objects, S: Objects, n: Any, rng: np.random.Generator) -> Split:
-    """The rows of `S = A.sliced()` that `gendat(A, n)` puts in each part."""
+def draw_split(
+    A: Objects, S: Objects, n: Any, rng: np.random.Generator, prototypes: Array | None = None
+) -> Split:
+    """The rows of `S = A.sliced()` that `gendat(A, n)` puts in each part; see `Sampler`."""
     if not len(A):
         raise ValueError("The dataset is empty, so there is nothing to split.")
     if n is None:
         return bootstrap(S, rng)
-    sampler = Sampler(S, rng)
+    sampler = Sampler(S, rng, prototypes)
     return sampler.split(share_of(sampler.available, _training_shares(A, n, rng)))
 
 
@@ -54,6 +66,10 @@ def _training_shares(A: Objects, n: Any, rng: np.random.Generator) -> Array:
     wanted = np.asarray(n, dtype=float).reshape(-1)
     if not (np.isfinite(wanted) & (wanted >= 0) & ((wanted < 1) | (wanted % 1 == 0))).all():
         raise ValueError(f"A size must be a fraction below 1 or a whole number, not {n}.")
+    width = A.shape[1] if isinstance(A, Dataset) else 0
+    check_memory(
+        8 * (width + 4) * wanted.sum(), f"A sample of {wanted.sum():,.0f} objects", "Ask for fewer."
+    )
     if len(wanted) == 1 and wanted[0] >= 1:
         wanted = _divided(int(wanted[0]), A, sizes, rng)
     elif len(wanted) == len(A.lablist) > 1:
@@ -62,6 +78,11 @@ def _training_shares(A: Objects, n: Any, rng: np.random.Generator) -> Array:
         raise ValueError(
             f"There are {len(wanted)} sizes for {len(A.lablist)} classes ({listing(A.lablist)}); "
             "give one a class, one total or one fraction."
+        )
+    if len(wanted) > 1 and len(short := np.flatnonzero((wanted > sizes) & (sizes > 0))):
+        warn(
+            f"The sample asks for {listing(wanted[short].astype(int))} objects of classes that "
+            f"have {listing(sizes[short])}, so it repeats them and leaves none of them to test."
         )
     return np.where(wanted < 1, wanted, wanted / np.maximum(sizes, 1))
 
@@ -73,7 +94,17 @@ def share_of(counts: Array, share: Array | float) -> Array:
 
 def _divided(total: int, A: Objects, sizes: Array, rng: np.random.Generator) -> Array:
     """A total divided at random over the classes: as A's own objects fall, or by its priors."""
-    if A.prior is None and total <= len(A):
-        return rng.multivariate_hypergeometric(sizes, total)
     shares = sizes if A.prior is None else np.append(A.prior, 0) * (sizes > 0)
-    return rng.multinomial(total, shares / shares.sum())
+    # Drawing in the order of the classes' first rows keeps their names from having a say.
+    order = np.argsort(positions(np.r_[np.arange(len(A.lablist)), -1], A.nlab), kind="stable")
+    counts = np.empty_like(sizes)
+    if A.prior is not None or total > len(A):
+        counts[order] = rng.multinomial(total, shares[order] / shares.sum())
+        if total > len(A) or (counts < np.maximum(sizes, 1)).all():
+            return counts
+        warn(
+            f"By the priors, a sample of {total} would use up a class (the classes have "
+            f"{listing(A.class_sizes)} objects), so it follows the class frequencies instead."
+        )
+    counts[order] = rng.multivariate_hypergeometric(sizes[order], total)
+    return counts

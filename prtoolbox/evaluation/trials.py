@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -17,6 +17,7 @@ from prtoolbox.algebra import (
     any_length,
     as_dataset,
     as_mapping,
+    as_weighed,
     chain,
     check_classes,
     check_values,
@@ -27,6 +28,7 @@ from prtoolbox.algebra import (
 )
 from prtoolbox.base import Array, has_repeats, positions, ranges
 from prtoolbox.evaluation.decisions import as_list
+from prtoolbox.evaluation.leaks import Foreknowledge
 from prtoolbox.evaluation.measures import error_counts, weighted_error
 
 TestFun: TypeAlias = Callable[[Dataset], Any] | None
@@ -37,27 +39,29 @@ class Trial:
     """A mapping and its data, with the work that no split can change already done.
 
     That work is reading files, and the leading fixed stages that map each object alone. Splits
-    count the rows of A, which for a datafile is `F.sliced()`. T is a separate test set. If the
-    leading stages hold prototypes, as `proxm(A)` does, a split drops those that it tests.
+    count the rows of A, which for a datafile is `F.sliced()`. T is a separate test set.
     """
 
     def __init__(self, A: Data, U: Mapping, T: Data | None = None) -> None:
-        self.data, self.U, self.T = _without_columns_of(A, T), U, _with_known_columns(T, A)
-        self.ends: Array | None = None
-        """If objects were cut into frames: where the rows of each object end."""
         if isinstance(A, Dataset) and U.stages:  # Here an error counts the rows of all the data.
             first = flattened(U)[0]
             check_values(A, first.who, first.traits.accepts)
-        if isinstance(A, Dataset) and A.colkeys is not None:
-            return  # Its columns change with the split.
-        if isinstance(A, Datafile) and has_repeats(A.keys):
-            return  # Where a recording is cut decides its frames.
-        self._apply_fixed_stages(A, T)
+        if isinstance(A, Dataset) and A.colkeys is None and (rows := A.column_rows) is not None:
+            A = A.with_colkeys(np.where(rows < 0, -1 - np.arange(len(rows)), A.keys[rows]))
+        self.data, self.U, self.T = _without_columns_of(A, T), U, _with_known_columns(T, A)
+        self.foreknowledge = Foreknowledge(U, A, T)
+        self.ends: Array | None = None
+        """If objects were cut into frames: where the rows of each object end."""
+        if isinstance(A, Dataset) or not has_repeats(A.keys):  # A cut decides a recording's frames.
+            self._apply_fixed_stages(A, self.T)
 
     def _apply_fixed_stages(self, A: Data, T: Data | None) -> None:
         """Move the leading fixed stages from U into the data, if its rows can still be traced."""
         stages = flattened(self.U, whole=lambda W: not W.untrained)
         head = list(takewhile(lambda stage: not stage.untrained and stage.traits.rowwise, stages))
+        if isinstance(A, Dataset) and A.colkeys is not None:
+            # The columns change with the split, but a trained stage needs them all.
+            head = list(dropwhile(lambda stage: not stage.trained, head[::-1]))[::-1]
         rest = stages[len(head) :]
         needs_matrix = bool(rest) and isinstance(rest[0], Untrained) and not rest[0].traits.files
 
@@ -66,6 +70,8 @@ class Trial:
             return as_dataset(B) if needs_matrix else B
 
         Z = prepared(A)
+        if head and _loses_prototypes(Foreknowledge(chain(head), self.foreknowledge.A), Z):
+            return
         if Z is not A and not np.array_equal(Z.keys, A.keys):
             # The rows are frames. Those of each object must lie together, in the objects' order.
             parents = None if Z.sources is None else positions(Z.sources, A.keys)
@@ -76,6 +82,10 @@ class Trial:
         self.data = _without_columns_of(Z, self.T)
         if head:
             self.U = rest[0] if len(rest) == 1 else chain(rest)
+
+    def mapping(self, train: Array, test: Array) -> Mapping:
+        """What to train in a split: U, if it knows no test label, without the test prototypes."""
+        return self.foreknowledge.for_split(self.U, train, test)
 
     def sets(self, train: Array, test: Array) -> tuple[Data, Data]:
         """The training set and the test set of a split."""
@@ -101,7 +111,7 @@ class Trial:
 def score(R: Dataset, testfun: TestFun, who: str) -> float:
     """What the test function says of these outputs; by default their error, as by `testc`."""
     if testfun is None:
-        return weighted_error(error_counts(R, who), R.class_sizes, R.prior)
+        return weighted_error(error_counts(R, who), R.class_totals, R.prior)
     if not callable(testfun):
         raise TypeError(
             f'testfun must be a function of outputs, such as testc("auc"): {testfun!r}.'
@@ -117,21 +127,17 @@ def checked_test_set(T: Any, who: str) -> Data | None:
 
 
 def checked_data(A: Any, who: str) -> Data:
-    """A dataset or datafile that has two or more classes."""
+    """A dataset or datafile that has two or more classes, without its objects of weight 0."""
     if isinstance(A, list):
         raise TypeError(f"{who} takes one dataset here, not a list.")
-    if not isinstance(A, Datafile):
-        A = as_dataset(A)
+    A = as_weighed(A if isinstance(A, Datafile) else as_dataset(A), who, "used")
     check_classes(A, who)
     return A
 
 
 def with_fixed_priors(A: Data) -> Data:
-    """A with its class frequencies as priors, so that a fold does not disfavour its test class.
-
-    Weighted data is left alone: its priors follow from the weights.
-    """
-    return A if A.weights is not None else A.replace(prior=A.class_priors)
+    """A with its class frequencies as priors, so that a fold does not disfavour its test class."""
+    return A.replace(prior=A.class_priors)
 
 
 def checked_classifiers(U: Any, who: str) -> list[Mapping]:
@@ -144,6 +150,15 @@ def checked_classifiers(U: Any, who: str) -> list[Mapping]:
                 "trained. Pass the untrained one, or test this one with testc."
             )
     return mappings
+
+
+def _loses_prototypes(known: Foreknowledge, Z: Data) -> bool:
+    """Whether Z, the output of some stages, fails to show which of their prototypes are objects."""
+    if not len(known.prototype_keys):
+        return False
+    if not isinstance(Z, Dataset) or Z.colkeys is None:
+        return True
+    return not np.isin(known.prototype_keys, known.A.keys).all()
 
 
 def _without_columns_of(A: Data, T: Data | None) -> Data:

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from prtoolbox.algebra import Data, Deferred, Folds, Mapping, Split, vstack
+from prtoolbox.algebra import Data, Deferred, Folds, Mapping, Split, join_rows
 from prtoolbox.base import (
     Array,
     check_number,
@@ -150,7 +150,7 @@ def _loss(
             results = [outputs_of(B, U.fit(A), U.who) for A, B in sets]
     except ValueError as error:
         return error
-    R = vstack(results)
+    R = join_rows(results)
     scores = [score(each, testfun, U.who) for each in (results if testfun else [R])]
     soft = 0.0 if is_score(R) else prior_weighted(soft_error(R, U.who), R.class_priors)
     return round(float(np.mean(scores)), _DIGITS), soft

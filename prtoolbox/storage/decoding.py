@@ -36,7 +36,14 @@ class Decoder:
         self._array = cache(read_array)
 
     def decode(self, node: Any, frozen: bool = False) -> Any:
-        """The value of a JSON form. Arrays are `frozen` inside a record, which saves it a copy."""
+        """The value of a JSON form. Arrays are `frozen` inside a record, which saves it a copy.
+
+        Data gets sorted classes, except inside a mapping, whose outputs follow the stored order.
+        """
+        value = self._decode(node, frozen)
+        return value.with_sorted_classes() if isinstance(value, Objects) and not frozen else value
+
+    def _decode(self, node: Any, frozen: bool) -> Any:
         if isinstance(node, list):
             return [self.decode(item, frozen) for item in node]
         if not isinstance(node, dict):

@@ -27,7 +27,7 @@ _TICKS = 2.0**62
 class Version1Decoder(Decoder):
     """Gives today's records for version 1's datasets, datafiles and inputs of mappings."""
 
-    def decode(self, node: Any, frozen: bool = False) -> Any:
+    def _decode(self, node: Any, frozen: bool) -> Any:
         """Datasets and datafiles had tags of their own."""
         match node:
             case {"dataset": stored}:
@@ -36,7 +36,7 @@ class Version1Decoder(Decoder):
                 return self._datafile(self._renamed(stored))
             case {"record": "inputs", "fields": stored}:
                 return self._columns(**self.fields(stored))
-        return super().decode(node, frozen)
+        return super()._decode(node, frozen)
 
     def _renamed(self, stored: dict[str, Any]) -> dict[str, Any]:
         return {_RENAMED.get(name, name): value for name, value in self.fields(stored).items()}

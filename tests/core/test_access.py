@@ -63,7 +63,9 @@ def test_new_labels_reach_columns_that_are_objects():
 
 
 def test_setlablist():
-    assert setlablist(A, [9, 3, 5]).lablist.tolist() == [9, 3, 5]
+    renamed = setlablist(A, [9, 3, 5])
+    assert renamed.lablist.tolist() == [3, 5, 9] and renamed.prior.tolist() == [0.3, 0.5, 0.2]
+    assert renamed.labelled().labels.tolist() == [[9, 3, 5][j] for j in A.labelled().nlab]
     merged = setlablist(A, ["u", "v", "u"])
     assert merged.class_sizes.tolist() == [3, 2] and merged.prior.tolist() == [0.7, 0.3]
     assert setlablist(A[:2]).prior == pytest.approx([0.4, 0.6])

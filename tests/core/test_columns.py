@@ -82,7 +82,7 @@ def test_transposed_data_can_be_declared_signals_or_images(featsize):
 
 
 def test_every_row_field_is_indexed_and_joined():
-    frames = prdataset(S, weights=np.arange(12)) * framem(8)
+    frames = gendatk(prdataset(S, weights=1 + np.arange(12)), 12, seed=0) * framem(8)
     names = frames.row_fields().keys()
     assert names == ROW_FIELDS.keys() - {"files"}
     joined = vstack([frames[5:], frames[:5], S[:2, :8]])

@@ -127,11 +127,11 @@ def test_transpose(A):
 def test_vstack(A):
     assert vstack([A, A[:1]]).prior.tolist() == [0.2, 0.3, 0.5]
     B = vstack([A, prdataset(X[:2], ["Banana", "fig"], weights=[3, 4]), X[:1]])
-    assert B.lablist.tolist() == ["Apple", "fig", "pear", "Banana"] and B.prior is None
-    assert B.nlab.tolist() == [2, 1, 2, 0, 3, 1, -1]
+    assert B.lablist.tolist() == ["Apple", "Banana", "fig", "pear"] and B.prior is None
+    assert B.nlab.tolist() == [3, 2, 3, 0, 1, 2, -1]
     assert B.weights.tolist() == [1, 1, 1, 1, 3, 4, 1]
     assert vstack([[], A]).shape == A.shape and type(vstack([X, X])) is np.ndarray
-    with pytest.raises(ValueError, match="3 and 2"):
+    with pytest.raises(ValueError, match="needs the columns 'z'"):
         vstack([A, A[:, :2]])
 
 

@@ -172,8 +172,9 @@ def test_leave_one_out_finds_each_object(D, rng):
 def test_leave_one_out_without_identities_takes_the_leading_rows(D):
     P = prdataset(+D[:, :50] + 1, D.labels, featlab=D.labels[:50])
     assert LeaveOneOut(P, "test", columns=True).own.tolist() == [*range(50), *[-1] * 150]
+    assert LeaveOneOut(P[::-1], "test", columns=True).own[::-1][:50].tolist() == [*range(50)]
     with pytest.raises(ValueError, match="leading rows"):
-        LeaveOneOut(P[::-1], "test", columns=True)
+        LeaveOneOut(P[50:].with_colkeys(None), "test", columns=True)
 
 
 def test_a_split_is_unrelated_to_data_from_the_same_seed():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from prtoolbox import gendat, mfccm, prdataset, prload, prsave
+from prtoolbox import gendat, mfccm, prdataset, prload, proxm, prsave
 from prtoolbox.data import Features, Image, Prototypes, Signals, Spectrum
 from prtoolbox.mappings.signals import EnergySpectrum, SpectralFeatures
 from tests.support import assert_close
@@ -64,3 +64,11 @@ def test_stretches_open_without_their_files_and_give_the_same_samples(tmp_path, 
             np.testing.assert_array_equal(+F[i], expected)
         halves = [(+half[0]).ravel() for half in gendat(F, 0.5)]
         assert sorted(np.concatenate(halves)) == sorted(SAVED["samples"][0].ravel())
+
+
+def test_a_stored_mapping_finds_its_prototypes_in_a_matrix_that_is_made_anew():
+    stored = prload(Path(__file__).with_name("prototypes_of_a_matrix_v1.prt"))
+    A = prdataset(np.arange(400.0).reshape(100, 4) % 17, np.arange(100) % 2)
+    np.testing.assert_allclose((A + 0.5) * proxm(A[::-1]) * stored["W"], stored["output"])
+    with pytest.raises(ValueError, match="missing"):
+        A * proxm(prdataset(+A + 1, A.labels)) * stored["W"]
