@@ -8,6 +8,7 @@ import numpy as np
 
 from prtoolbox.algebra import Affine, Dataset, EndsInSigmoid, Mapping, Traits, chain
 from prtoolbox.base import Array, is_lazy, one_warning_each, progress
+from prtoolbox.evaluation import one_column_each
 from prtoolbox.numerics import binary_targets, log_shares, log_sigmoid, sigmoid_scale
 
 
@@ -44,7 +45,7 @@ def scaled_sigmoid(A: Dataset, discriminant: Mapping, *, normalised: bool = Fals
     """
     scores = _scores(discriminant, A)
     targets = enumerate(binary_targets(A.nlab, len(A.lablist)))
-    scales = [sigmoid_scale(scores[:, j], own, A.class_priors[j]) for j, own in targets]
+    scales = [sigmoid_scale(scores[:, j], own, A.class_priors[j], A.copies) for j, own in targets]
     return Sigmoid(discriminant, np.array(scales), normalised, labels=A.lablist, classifier=True)
 
 
@@ -58,7 +59,7 @@ class OneAgainstRest(Mapping, kind="one_against_rest"):
     """Each class's output is that of a classifier that sets it against all the others."""
 
     members: tuple[Mapping, ...]
-    """The two-class classifier of each class, whose first output speaks for it."""
+    """The two-class classifier of each class, whose output for label 1 speaks for it."""
     normalised: bool = False
     """Unused, and always False. Stored files name it."""
 
@@ -67,10 +68,18 @@ class OneAgainstRest(Mapping, kind="one_against_rest"):
 
     def map(self, A: Dataset) -> Dataset:
         """Confidences and densities keep their logarithms."""
-        firsts = [W.apply(A).take_columns(slice(1)) for W in self.members]
-        if all(R.is_log for R in firsts):
-            return A.with_log(np.hstack([R.logdata for R in firsts]))
-        return A.with_data(np.hstack([R.data for R in firsts]))
+        outputs = [_own_output(W.apply(A)) for W in self.members]
+        if all(R.is_log for R in outputs):
+            return A.with_log(np.hstack([R.logdata for R in outputs]))
+        return A.with_data(np.hstack([R.data for R in outputs]))
+
+
+def _own_output(R: Dataset) -> Dataset:
+    """The column of a two-class output that speaks for label 1; the first, if none has labels."""
+    if R.featlab is None:
+        return R.take_columns(slice(1))
+    R = one_column_each(R, "mclassc")
+    return R.take_columns(np.flatnonzero(R.featlab == 1))
 
 
 def one_against_rest(A: Dataset, train: Callable[[Dataset], Mapping]) -> Mapping:

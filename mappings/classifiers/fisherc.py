@@ -11,7 +11,7 @@ from prtoolbox.mappings.classifiers.estimation import chosen_regularisation, qua
 from prtoolbox.numerics import binary_tasks, weighted_mean
 
 
-@routine(classifier=True, blockwise=True)
+@routine(classifier=True, blockwise=True, weights="used")
 def fisherc(A: Dataset) -> Sigmoid:
     """Fisher's linear classifier, by least squares.
 
@@ -31,7 +31,8 @@ def fisherc(A: Dataset) -> Sigmoid:
 
     See also: ldc, loglc, fisherm, invsigm
     """
-    m, sizes = len(A), A.class_sizes.astype(float)
+    sizes = A.class_totals.astype(float)
+    m = sizes.sum()
     means, scatter = class_data(A).pooled_scatter(np.ones(len(sizes)))
     center = weighted_mean(means, sizes / m)
     scatter = scatter.plus((means - center) * np.sqrt(sizes)[:, None])
@@ -41,7 +42,7 @@ def fisherc(A: Dataset) -> Sigmoid:
     if k >= 10 and 0.6 * k < m < 1.4 * k and A.colkeys is None:
         warn(
             "fisherc has about as many objects as features, where it does worst. "
-            "Use fewer features, or a regularised classifier such as ldc([], 0, 0.1)."
+            "Use fewer features, or ldc, which shrinks its covariance."
         )
     # The (pseudo-)inverse of the total scatter is root @ root.T.
     if whiten := scatter.whitener():
@@ -71,15 +72,15 @@ class LogRatio(Mapping, kind="log_ratio"):
         return A.with_data(-np.diff(self.densities.map(A).logdata))
 
 
-@routine(classifier=True, blockwise=True)
-def quadrc(A: Dataset, r: float = 0, s: float = 0) -> Mapping:
+@routine(classifier=True, blockwise=True, weights="used")
+def quadrc(A: Dataset, r: float | None = None, s: float | None = None) -> Mapping:
     """Quadratic discriminant with a fitted sigmoid.
 
         W = A * quadrc(r, s)
 
     The discriminant is the log-ratio of two normal densities, without priors. With more than two
     classes each is set against the rest, taken as one density. r and s regularise as in `qdc`, and
-    singular covariances are shrunk as there, where PRTools turns to `fisherc`.
+    scarce or singular covariances are shrunk as there, where PRTools turns to `fisherc`.
 
     >>> A = gendath([200, 200], seed=0)
     >>> A * quadrc(A) * testc < 0.1

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from prtoolbox.algebra import Dataset, in_memory, routine
+from prtoolbox.algebra import Dataset, class_data, in_memory, routine
 from prtoolbox.base import Array, check_count, generator
 from prtoolbox.evaluation import tuned
 from prtoolbox.mappings.classifiers.estimation import (
@@ -18,11 +18,18 @@ from prtoolbox.mappings.classifiers.estimation import (
 )
 from prtoolbox.mappings.classifiers.mixtures import expectation_maximisation, partition
 from prtoolbox.mappings.classifiers.normal import Normal
+from prtoolbox.numerics import classes_by_first_row, variance_floors
 
 
-@routine(reads_labels=True, blockwise=True)
+@routine(reads_labels=True, blockwise=True, weights="used")
 def gaussm(
-    A: Dataset, k: Any = 1, r: float = 0, s: float = 0, m: int | None = None, *, seed: Any = None
+    A: Dataset,
+    k: Any = 1,
+    r: float | None = None,
+    s: float | None = None,
+    m: int | None = None,
+    *,
+    seed: Any = None,
 ) -> Normal:
     """Normal density estimate, or a mixture of k of them.
 
@@ -31,9 +38,9 @@ def gaussm(
         density = B * W
 
     The output is one column: the sum of the class densities times their priors, or the estimate
-    from all objects if they have no labels. r, s and m regularise as in `qdc`; PRTools ignores
-    them. Mixtures are fitted as in `mogc`. `+W` holds the means, covariances and weights, and
-    `W.sample(n)` draws objects.
+    from all objects if they have no labels. r, s and m, or their absence, regularise as in `qdc`;
+    PRTools ignores them. Mixtures are fitted as in `mogc`. `+W` holds the means, covariances and
+    weights, and `W.sample(n)` draws objects.
 
     >>> X = np.array([[-1.0], [0.0], [1.0]])
     >>> round(float(np.array([0.0]) * gaussm(X)), 4)
@@ -49,8 +56,10 @@ def gaussm(
     return W.replace(components=np.array([len(W.means)]))
 
 
-@routine(classifier=True)
-def mogc(A: Dataset, n: Any = None, r: float = 0, s: float = 0, *, seed: Any = None) -> Normal:
+@routine(classifier=True, weights="used")
+def mogc(
+    A: Dataset, n: Any = None, r: float | None = None, s: float | None = None, *, seed: Any = None
+) -> Normal:
     """Classifier with a mixture of normal densities for each class.
 
         W = A * mogc(n)
@@ -75,7 +84,7 @@ def mogc(A: Dataset, n: Any = None, r: float = 0, s: float = 0, *, seed: Any = N
     """
     chosen = tuned(mogc([], n, r, s, seed=seed), A, SEARCH_RANGES | {"n": (1, 10)}).params
     n, r, s = chosen["n"], chosen["r"], chosen["s"]
-    counts = np.where(A.class_sizes > A.shape[1] + 1, 2, 1) if n is None else _counts(n, A)
+    counts = np.where(A.class_totals > A.shape[1] + 1, 2, 1) if n is None else _counts(n, A)
     return _mixtures(A, counts, checked_regularisation(r, s), seed, "mogc", proper=False)
 
 
@@ -97,11 +106,15 @@ def _mixtures(
     if counts.max() == 1:
         return quadratic_normal(A, who, reg, proper=proper)
     A, rng = in_memory(A, who), generator(seed)
-    classes = list(A.by_class())
-    clusters = [partition(X, n, rng) for X, n in zip(classes, counts, strict=True)]
+    classes, copies = list(A.by_class()), class_data(A).class_copies()
+    # The classes draw their random numbers in an order that does not depend on their names.
+    order = classes_by_first_row(A.nlab)
+    drawn = {j: partition(classes[j], copies[j], int(counts[j]), rng) for j in order}
+    clusters = [drawn[j] for j in sorted(drawn)]
     components = np.array([each.max() + 1 for each in clusters])
     priors = np.repeat(A.class_priors, components)
-    fits = list(filter(None, map(partial(expectation_maximisation, reg=reg), classes, clusters)))
+    fit = partial(expectation_maximisation, reg=reg, floors=variance_floors(class_data(A)))
+    fits = list(filter(None, map(fit, classes, copies, clusters)))
     if len(fits) == len(classes):
         shares, means, whiteners = zip(*fits, strict=True)
         own = sum(whiteners, ())
@@ -110,6 +123,6 @@ def _mixtures(
     nlab = np.empty_like(A.nlab)
     for j, first in enumerate(np.cumsum(components) - components):
         nlab[A.nlab == j] = first + clusters[j]
-    shares = np.bincount(nlab) / np.repeat(A.class_sizes, components)
+    shares = np.bincount(nlab, A.copies) / np.repeat(A.class_totals, components)
     B = A.replace(nlab=nlab, lablist=np.arange(len(priors)), prior=priors * shares)
     return quadratic_normal(B, who, reg, proper=proper).replace(components=components)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
 import numpy as np
 
-from prtoolbox.algebra import Dataset, LeaveOneOut, LeavingOut, Mapping, routine
+from prtoolbox.algebra import Dataset, LeaveOneOut, LeavingOut, Mapping, class_data, routine
 from prtoolbox.base import CACHE, Array, check_count, map_rows, renumber, row_blocks
 from prtoolbox.evaluation import Curve, KeepsCurve, is_open
 from prtoolbox.numerics import (
@@ -15,12 +16,18 @@ from prtoolbox.numerics import (
     count_votes,
     distance_confidences,
     largest_k,
+    neighbours_needed,
+    shares_of_k,
     vote_confidences,
     vote_errors,
+    weighted_vote_errors,
 )
 
 _SMALL_CLASS = 600
 """Below this mean class size, one pass over all objects is faster than a search in each class."""
+
+Finder = Callable[[int], tuple[Array, Array]]
+"""Gives so many neighbours of some objects, and their squared distances, as `Search.nearest`."""
 
 
 class Neighbours(Mapping, KeepsCurve, LeavingOut, kind="neighbours"):
@@ -47,21 +54,37 @@ class Neighbours(Mapping, KeepsCurve, LeavingOut, kind="neighbours"):
     def _runs(self) -> Runs:
         return Runs(np.vstack(list(self.objects.by_class())), self.objects.class_sizes)
 
+    @cached_property
+    def _copies(self) -> Array | None:
+        return self.objects.copies
+
+    @cached_property
+    def _class_copies(self) -> list[Array | None]:
+        return class_data(self.objects).class_copies()
+
     def map(self, A: Dataset) -> Dataset:
         """The confidences."""
-        rows = max(4 * CACHE // max(self.k, len(self.objects.lablist)), 64)
-        return A.with_data(map_rows(self._confidences, A.data, rows))
+        width = max(neighbours_needed(self._copies, self.k), len(self.objects.lablist))
+        return A.with_data(map_rows(self._confidences, A.data, max(4 * CACHE // width, 64)))
 
     def _confidences(self, X: Array) -> Array:
         if self.k > 1:
-            return self._voted(self.objects.nlab[self._search.nearest(X, self.k)[0]])
-        if self.objects.class_sizes.mean() < _SMALL_CLASS:
+            return self._voted(partial(self._search.nearest, X))
+        if self._copies is None and self.objects.class_sizes.mean() < _SMALL_CLASS:
             return distance_confidences(self._runs.nearest(X))
-        nearest = [search.nearest(X, 1)[1] for search in self._class_searches]
-        return distance_confidences(np.hstack(nearest))
+        return self._by_distance([partial(search.nearest, X) for search in self._class_searches])
 
-    def _voted(self, classes: Array) -> Array:
-        return vote_confidences(count_votes(classes, len(self.objects.lablist)))
+    def _voted(self, find: Finder) -> Array:
+        """The confidences from the k nearest objects, of which the last may count in part."""
+        found, _ = find(neighbours_needed(self._copies, self.k))
+        shares = None if self._copies is None else shares_of_k(found, self._copies, self.k)
+        classes = renumber(found, self.objects.nlab)
+        return vote_confidences(count_votes(classes, len(self.objects.lablist), shares))
+
+    def _by_distance(self, finders: list[Finder]) -> Array:
+        """The confidences from the nearest object of each class."""
+        nearest = map(_distance_to_nearest, finders, self._class_copies)
+        return distance_confidences(np.column_stack(list(nearest)))
 
     def _others(self, search: Search, members: Array, k: int) -> tuple[Array, Array]:
         """For each training object, the k nearest of these members that are outside its group.
@@ -83,17 +106,24 @@ class Neighbours(Mapping, KeepsCurve, LeavingOut, kind="neighbours"):
     def _leave_one_out(self) -> LeaveOneOut:
         return LeaveOneOut(self.objects, "knnc")
 
-    def _other_classes(self, k: int) -> Array:
-        """The classes of each training object's k nearest outside its group, (objects, k)."""
-        found, _ = self._others(self._search, np.arange(len(self.objects)), k)
-        return renumber(found, self.objects.nlab)
+    @property
+    def _find_others(self) -> Finder:
+        return partial(self._others, self._search, np.arange(len(self.objects)))
 
     def _errors(self, k: int) -> Array:
         """The leave-one-out errors with 1 to k neighbours."""
-        classes, A = self._other_classes(k), self.objects
-        blocks = row_blocks(len(A), max(k, len(A.lablist)))
-        errors = [vote_errors(classes[rows], A.nlab[rows], len(A.lablist)) for rows in blocks]
-        return np.sum(errors, axis=0) / len(A)
+        A, copies = self.objects, self._copies
+        found, _ = self._find_others(neighbours_needed(copies, k))
+        classes = renumber(found, A.nlab)
+
+        def errors(rows: slice) -> Array:
+            if copies is None:
+                return vote_errors(classes[rows], A.nlab[rows], len(A.lablist))
+            votes = np.where(found[rows] < 0, 0, copies[found[rows]])
+            return copies[rows] @ weighted_vote_errors(classes[rows], votes, A.nlab[rows], k)
+
+        blocks = row_blocks(len(A), max(k, found.shape[1], len(A.lablist)))
+        return np.sum([errors(rows) for rows in blocks], axis=0) / A.class_totals.sum()
 
     @cached_property
     def e(self) -> float:
@@ -103,7 +133,7 @@ class Neighbours(Mapping, KeepsCurve, LeavingOut, kind="neighbours"):
     @cached_property
     def ek(self) -> Array:
         """The leave-one-out errors with 1, 2, ... neighbours."""
-        most = largest_k(len(self.objects) - 1)
+        most = largest_k(_total(self.objects) - 1)
         return self._errors(most) if self.errors is None else self.errors
 
     def curve(self) -> Curve:
@@ -114,17 +144,32 @@ class Neighbours(Mapping, KeepsCurve, LeavingOut, kind="neighbours"):
     def left_out(self, A: Dataset) -> Dataset:
         """The outputs for the training set A, each as if its group had not been trained on."""
         if self.k > 1:
-            confidences = self._voted(self._other_classes(self.k))
+            confidences = self._voted(self._find_others)
         else:
-            nearest = [
-                self._others(search, np.flatnonzero(self.objects.nlab == j), 1)[1]
+            finders: list[Finder] = [
+                partial(self._others, search, np.flatnonzero(self.objects.nlab == j))
                 for j, search in enumerate(self._class_searches)
             ]
-            confidences = distance_confidences(np.hstack(nearest))
+            confidences = self._by_distance(finders)
         return self._labelled(A.labelled().with_data(confidences))
 
 
-@routine(classifier=True, outputs=("k", "e", "ek"))
+def _distance_to_nearest(find: Finder, copies: Array | None) -> Array:
+    """The squared distance to the nearest object; a mean, if several light rows make it up."""
+    found, distances = find(neighbours_needed(copies, 1))
+    if copies is None:
+        return distances[:, 0]
+    shares = shares_of_k(found, copies, 1)
+    sums, totals = np.vecdot(shares, np.where(shares > 0, distances, 0)), shares.sum(axis=1)
+    return np.divide(sums, totals, out=np.full(len(sums), np.inf), where=totals > 0)
+
+
+def _total(A: Dataset) -> int:
+    """The number of objects that the rows stand for."""
+    return round(A.class_totals.sum())
+
+
+@routine(classifier=True, outputs=("k", "e", "ek"), weights="used")
 def knnc(A: Dataset, k: int | None = None) -> Neighbours:
     """The k-nearest-neighbour classifier.
 
@@ -136,7 +181,9 @@ def knnc(A: Dataset, k: int | None = None) -> Neighbours:
     every k is tried; with more, k goes up to 250, where PRTools tries all.
 
     The outputs are (votes + 1) / (k + c) for c classes. For k = 1 they fall with the squared
-    distance to each class's nearest object. Distances are Euclidean; priors are not used.
+    distance to each class's nearest object. Distances are Euclidean; priors are not used. An
+    object of weight w fills w of the k places. A tied vote goes to the first class, also while k is
+    chosen.
 
     >>> A, B = gendatb([50, 50], seed=0), gendatb([50, 50], seed=1)
     >>> B * knnc(A, 3) * testc < 0.1
@@ -148,6 +195,7 @@ def knnc(A: Dataset, k: int | None = None) -> Neighbours:
     See also: parzenc, knnm, knndc, scalem
     """
     if k is not None and not is_open(k):
-        return Neighbours(A, check_count(k, f"With {len(A)} training objects, k", most=len(A)))
+        total = _total(A)
+        return Neighbours(A, check_count(k, f"With {total} training objects, k", most=total))
     W = Neighbours(A, 1)
     return W.replace(k=int(W.ek.argmin()) + 1, errors=W.ek)

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import Dataset, as_dataset, class_data, routine
-from prtoolbox.base import check_count
+from prtoolbox.base import check_count, check_memory
 
 
-@routine(terminal=True, outputs=("G",))
+@routine(terminal=True, outputs=("G",), weights="used")
 def meancov(A: Dataset, n: int = 0, *, nargout: int | None = None) -> tuple[Any, Any]:
     """The mean and the covariance of each class.
 
@@ -30,6 +30,8 @@ def meancov(A: Dataset, n: int = 0, *, nargout: int | None = None) -> tuple[Any,
     B, ddof = A.as_classes(), 1 - check_count(n, "n", least=0, most=1)
     moments, wants_covariances = class_data(B), (nargout or 1) > 1
     means, covariances = moments.covariances(ddof) if wants_covariances else (moments.means(), [])
+    size = 8 * len(covariances) * A.shape[1] ** 2
+    check_memory(size, "A covariance for each class", "Use pcam first.")
     G = np.array([each.matrix for each in covariances])
     if not A.class_sizes.any():
         return means[0], G[0] if covariances else None

@@ -9,7 +9,7 @@ import numpy as np
 from prtoolbox.algebra import Dataset, Mapping, class_data, routine
 from prtoolbox.base import CACHE, Array, Sums, check_count, check_memory, map_rows, reduce_rows
 from prtoolbox.evaluation import tuned
-from prtoolbox.numerics import log_of
+from prtoolbox.numerics import ClassData, indicator_steps, log_of
 
 
 class Histograms(Mapping, kind="histograms"):
@@ -39,15 +39,16 @@ class Histograms(Mapping, kind="histograms"):
         return (np.ones(k) @ terms.reshape(k, -1)).reshape(-1, c)
 
 
-@routine(classifier=True, blockwise=True)
+@routine(classifier=True, blockwise=True, weights="used")
 def naivebc(A: Dataset, n: int = 10) -> Histograms:
     """Naive Bayes classifier with a histogram for each feature.
 
         W = A * naivebc(n)
 
     n equal bins span each feature's training range, and the outer ones also take what lies beyond.
-    Every count is raised by 1. NaN chooses n by cross-validation. The outputs are the class
-    densities times the priors. Constant features are ignored.
+    Every count is raised by 1; for an indicator, such as a feature of 0s and 1s, the added
+    objects are spread like all others. NaN chooses n by cross-validation. The outputs
+    are the class densities times the priors. Constant features are ignored.
 
     >>> A = gendatc([200, 200], seed=0)
     >>> A * naivebc(A) * testc < 0.25
@@ -62,13 +63,31 @@ def naivebc(A: Dataset, n: int = 10) -> Histograms:
     k, c = A.shape[1], len(A.lablist)
     # Three tables of 8-byte numbers are alive at once.
     check_memory(3 * 8 * k * n * c, f"{n} bins for each feature and class", "Use fewer bins.")
-    low, high = class_data(A).extremes()
+    data = class_data(A)
+    low, high = data.extremes()
     ranges = np.where(high > low, high - low, 1)
     count = partial(_counts, low, ranges, n, c)
-    (counts,) = reduce_rows(count, A.data, A.nlab, rows=max(CACHE // k, n * c))
-    logs = np.log((counts + 1) / (A.class_sizes + n) * (n / ranges)[:, None, None])
+    (counts,) = reduce_rows(count, A.data, A.nlab, A.copies, rows=max(CACHE // k, n * c))
+    added = _pseudo_counts(counts, data)
+    totals = data.sizes + added.sum(axis=1, keepdims=True)
+    logs = np.log((counts + added) / totals * (n / ranges)[:, None, None])
     logs[high == low] = 0
     return Histograms(low, ranges, logs, A.class_priors)
+
+
+def _pseudo_counts(counts: Array, data: ClassData) -> Array:
+    """What is added to each bin in every class, (features or 1, bins, 1): as a rule 1.
+
+    An indicator leaves most bins empty, and a 1 in each would tell against small classes. It gets
+    the histogram of all classes (an m-estimate), scaled to hold 1 outside its fullest bin.
+    """
+    if (counts[:, 0] + counts[:, -1]).sum(axis=1).max() < data.sizes.sum() / 2:
+        return np.ones((1, counts.shape[1], 1))  # The outer bins show that there is no indicator.
+    pseudo_counts, is_indicator = np.ones((*counts.shape[:2], 1)), indicator_steps(data) > 0
+    overall = counts[is_indicator].sum(axis=2, keepdims=True) + 1 / counts.shape[1]
+    outside = overall.sum(axis=1, keepdims=True) - overall.max(axis=1, keepdims=True)
+    pseudo_counts[is_indicator] = overall / np.where(outside, outside, 1)
+    return pseudo_counts
 
 
 def _cells(X: Array, low: Array, ranges: Array, n: int) -> Array:
@@ -77,7 +96,13 @@ def _cells(X: Array, low: Array, ranges: Array, n: int) -> Array:
     return (bins + (n * np.arange(len(low)) - 1.0)).astype(np.intp)
 
 
-def _counts(low: Array, ranges: Array, n: int, c: int, X: Array, nlab: Array) -> Sums:
+def _counts(
+    low: Array, ranges: Array, n: int, c: int, X: Array, nlab: Array, copies: Array | None
+) -> Sums:
     """The histograms of a block of rows, (features, n bins, c classes)."""
     cells = _cells(X, low, ranges, n) * c + nlab[:, None]
-    return (np.bincount(cells.ravel("K"), minlength=len(low) * n * c).reshape(-1, n, c),)
+    if copies is None:
+        counts = np.bincount(cells.ravel("K"), minlength=len(low) * n * c)
+    else:
+        counts = np.bincount(cells.ravel(), np.repeat(copies, len(low)), len(low) * n * c)
+    return (counts.reshape(-1, n, c),)

@@ -11,7 +11,7 @@ from prtoolbox.mappings.classifiers.normal import Normal
 from prtoolbox.numerics import diagonal
 
 
-@routine(classifier=True, blockwise=True)
+@routine(classifier=True, blockwise=True, weights="used")
 def nmc(A: Dataset) -> Mapping:
     """Nearest mean classifier.
 
@@ -32,14 +32,13 @@ def nmc(A: Dataset) -> Mapping:
     if c == 2:
         means = class_data(A).means()
         return scaled_sigmoid(A, Affine((means[0] - means[1])[:, None], means.mean(axis=0)))
-    means, squares = class_data(A).squares()
-    within = (squares.mean(axis=1) / np.maximum(A.class_sizes - 1, 1)).mean()
+    means, variances = class_data(A).variances()
     # Any width gives the same decisions, but it must not be 0.
-    variance = within or means.var(axis=0).mean() or 1.0
+    variance = variances.mean() or means.var(axis=0).mean() or 1.0
     return Normal(means, np.full(c, 1 / c), diagonal(np.full(k, variance)).whitener())
 
 
-@routine(classifier=True, blockwise=True)
+@routine(classifier=True, blockwise=True, weights="used")
 def nmsc(A: Dataset) -> Mapping:
     """Nearest mean classifier on features scaled to unit variance within the classes.
 

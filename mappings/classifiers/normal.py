@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import Dataset, Mapping, Sampling
-from prtoolbox.base import CACHE, Array, Struct, check_count, generator, map_rows
+from prtoolbox.base import CACHE, Array, Struct, check_count, check_memory, generator, map_rows
 from prtoolbox.numerics import Whitener, log_of, logsumexp, squared_norms
 
 _FAR = 1e6
@@ -141,6 +141,8 @@ class Normal(Mapping, Sampling, kind="normal"):
     def covariances(self) -> Array:
         """The covariance of each density, after all regularisation; 0 for features left out."""
         n, k = self.means.shape
+        size = 8 * (len(self.own) or 1) * k * k
+        check_memory(size, f"A full covariance of {k:,} features", "Use pcam first.")
         identity = np.eye(self._dimensions)
         roots = (self._unwhitened(identity, j) for j in range(len(self.own) or 1))
         return np.broadcast_to([root.T @ root for root in roots], (n, k, k))
@@ -148,7 +150,7 @@ class Normal(Mapping, Sampling, kind="normal"):
     def sample(self, n: int, seed: Any = None) -> Array:
         """n random objects from the sum of the densities."""
         rng = generator(seed)
-        drawn = rng.choice(len(self.means), check_count(n, "n", least=0), p=self.priors)
+        drawn = rng.choice(len(self.means), checked_sample_size(n, self.means), p=self.priors)
         X, Z = self.means[drawn], rng.standard_normal((len(drawn), self._dimensions))
         for j in np.unique(drawn):
             X[drawn == j] += self._unwhitened(Z[drawn == j], j)
@@ -156,3 +158,11 @@ class Normal(Mapping, Sampling, kind="normal"):
 
     def __pos__(self) -> Struct:
         return Struct(mean=self.means, cov=self.covariances, prior=self.priors)
+
+
+def checked_sample_size(n: Any, like: Array) -> int:
+    """The number of objects to draw, if memory holds so many of these rows."""
+    n = check_count(n, "n", least=0)
+    # The centres, the noise and the result are alive at once, beside the drawn row numbers.
+    check_memory(8 * n * (3 * like.shape[1] + 1), f"A sample of {n:,} objects", "Draw fewer.")
+    return n

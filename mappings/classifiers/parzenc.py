@@ -16,9 +16,10 @@ from prtoolbox.algebra import (
     class_data,
     routine,
 )
-from prtoolbox.base import Array, as_floats, check_count, generator
+from prtoolbox.base import Array, as_floats, generator
 from prtoolbox.evaluation import class_widths, classifying_width, is_open, leave_one_out_width
-from prtoolbox.numerics import Kernels, log_of, logsumexp
+from prtoolbox.mappings.classifiers.normal import checked_sample_size
+from prtoolbox.numerics import Kernels, indicator_steps, log_of, logsumexp
 
 
 class Parzen(Mapping, LeavingOut, Sampling, kind="parzen"):
@@ -38,7 +39,8 @@ class Parzen(Mapping, LeavingOut, Sampling, kind="parzen"):
 
     @cached_property
     def _kernels(self) -> list[Kernels]:
-        return [Kernels(X, h) for X, h in zip(self.objects.by_class(), self.widths, strict=True)]
+        T = self.objects
+        return list(map(Kernels, T.by_class(), self.widths, class_data(T).class_copies()))
 
     def map(self, A: Dataset) -> Dataset:
         """The densities, as logarithms."""
@@ -52,8 +54,7 @@ class Parzen(Mapping, LeavingOut, Sampling, kind="parzen"):
     def sample(self, n: int, seed: Any = None) -> Array:
         """n random objects from the sum of the densities."""
         T, rng = self.objects, generator(seed)
-        weights = (T.class_priors / T.class_sizes)[T.nlab]
-        rows = rng.choice(len(T), check_count(n, "n", least=0), p=weights)
+        rows = rng.choice(len(T), checked_sample_size(n, self.widths), p=class_data(T).row_shares())
         return rng.normal(T.data[rows], self.widths[T.nlab[rows]])
 
     def left_out(self, A: Dataset) -> Dataset:
@@ -67,7 +68,7 @@ class Parzen(Mapping, LeavingOut, Sampling, kind="parzen"):
         return self._labelled(self._outputs(A.labelled(), columns))
 
 
-@routine(classifier=True, outputs=("h",))
+@routine(classifier=True, outputs=("h",), weights="used")
 def parzenc(A: Dataset, h: Any = None) -> tuple[Parzen, Any]:
     """Parzen classifier with one kernel width.
 
@@ -102,6 +103,7 @@ def parzendc(A: Dataset, h: Any = None) -> tuple[Parzen, Array]:
 
     H holds a width for each class and feature; h is such a matrix, or as in `parzenc`. By default
     each class gets `parzenml` of its standardised objects, so the features' scales do not matter.
+    An indicator, such as a feature of 0s and 1s, gets its step as the width in all classes.
 
     >>> parzendc(gendatb(seed=0)).h.shape
     (2, 2)
@@ -113,9 +115,10 @@ def parzendc(A: Dataset, h: Any = None) -> tuple[Parzen, Array]:
     See also: parzenc, parzenm, parzenml
     """
     if h is None or is_open(h):
-        spread = class_data(A).overall_deviations()
-        h = np.ones((len(A.lablist), len(spread)))  # Constant features must favour no class.
-        if len(varying := np.flatnonzero(spread)):
+        spread, steps = class_data(A).overall_deviations(), indicator_steps(class_data(A))
+        # Indicators and constant features must favour no class by their widths.
+        h = np.tile(np.where(steps, steps, 1), (len(A.lablist), 1))
+        if len(varying := np.flatnonzero((spread > 0) & (steps == 0))):
             units = np.broadcast_to(spread[varying], (len(h), len(varying)))
             h[:, varying] = class_widths(A.take_columns(varying), units, "parzendc")
     W = Parzen(A, _width_matrix(h, A))

@@ -10,7 +10,7 @@ from prtoolbox.mappings.classifiers.ldc import ldc
 from prtoolbox.mappings.transforms import klm, pcam
 
 
-@routine(classifier=True, blockwise=True)
+@routine(classifier=True, blockwise=True, weights="used")
 def pcldc(A: Dataset, n: float | None = None) -> Mapping:
     """Linear classifier on the principal components: `pcam(n) * ldc`.
 
@@ -31,7 +31,7 @@ def pcldc(A: Dataset, n: float | None = None) -> Mapping:
     return _projected(A, pcldc([], n), pcam)
 
 
-@routine(classifier=True, blockwise=True)
+@routine(classifier=True, blockwise=True, weights="used")
 def klldc(A: Dataset, n: float | None = None) -> Mapping:
     """Linear classifier on the main axes of the mean class covariance: `klm(n) * ldc`.
 

@@ -10,7 +10,10 @@ from prtoolbox.algebra import Affine, Dataset, Mapping, routine
 from prtoolbox.base import CACHE, Array, check_count, check_number, generator, map_rows, progress
 from prtoolbox.mappings.classifiers.discriminants import Sigmoid, scaled_sigmoid
 from prtoolbox.mappings.transforms import scalem
-from prtoolbox.numerics import binary_targets
+from prtoolbox.numerics import binary_targets, classes_by_first_row
+
+_MOST_ROUNDS = 10**6
+"""Where classes overlap all rounds are run, so more than this is taken for a mistake."""
 
 _LOOK_AHEAD = 32
 """The objects that are tested at once for the voted perceptron's next mistake."""
@@ -47,12 +50,21 @@ def perlc(
 
     See also: vpc, fisherc, loglc
     """
-    maxiter, eta = check_count(maxiter, "maxiter"), check_number(eta, "eta", above=0)
+    maxiter = check_count(maxiter, "maxiter", most=_MOST_ROUNDS)
+    eta = check_number(eta, "eta", above=0)
     rng, (scale, Z, signs) = generator(seed), _standardised(A)
     shape = len(signs), Z.shape[1]
-    start = rng.uniform(-0.01, 0.01, shape) if w0 is None else _weights_of(w0, scale, shape)
+    start = _random_start(A, shape, rng) if w0 is None else _weights_of(w0, A, scale, shape)
     weights = _perceptron(Z, signs, start, maxiter, eta, rng if type == "seq" else None)
     return scaled_sigmoid(A, _discriminant(scale, weights))
+
+
+def _random_start(A: Dataset, shape: tuple[int, int], rng: np.random.Generator) -> Array:
+    """Small weights for each task, dealt out so that the classes' names do not matter."""
+    weights, order = rng.uniform(-0.01, 0.01, shape), classes_by_first_row(A.nlab)
+    if len(order) == 2:
+        return weights if order[0] == 0 else -weights
+    return weights[np.argsort(order)]
 
 
 def _perceptron(
@@ -113,6 +125,8 @@ def vpc(A: Dataset, n: int = 10, *, seed: Any = None) -> VotedPerceptrons:
     visits votes with the number of steps that it lasted. With more than two classes each is set
     against the rest. The features are standardised first, which PRTools does not do.
 
+    Two successive weight vectors differ by a training object, so W reveals those that it got wrong.
+
     >>> A = gendats(d=10, seed=0)
     >>> A * vpc(A, seed=0) * testc
     0.0
@@ -122,7 +136,10 @@ def vpc(A: Dataset, n: int = 10, *, seed: Any = None) -> VotedPerceptrons:
 
     See also: perlc, adaboostc
     """
-    n, (scale, Z, signs) = check_count(n, "The number of passes n"), _standardised(A)
+    n, (scale, Z, signs) = (
+        check_count(n, "The number of passes n", most=_MOST_ROUNDS),
+        _standardised(A),
+    )
     order = generator(seed).permutation(len(Z))
     runs = [_voted_perceptron((Z * each[:, None])[order], n) for each in progress(signs, "vpc")]
     weights, votes = zip(*runs, strict=True)
@@ -161,10 +178,15 @@ def _discriminant(scale: Affine, weights: Array) -> Affine:
     return Affine(weights.T[:-1] * scale.rot[:, None], scale.center, weights[:, -1])
 
 
-def _weights_of(W: Mapping, scale: Affine, shape: tuple[int, int]) -> Array:
+def _weights_of(W: Mapping, A: Dataset, scale: Affine, shape: tuple[int, int]) -> Array:
     """The inverse of `_discriminant`, for a trained linear classifier."""
     linear = W.discriminant if isinstance(W, Sigmoid) else None
-    if not isinstance(linear, Affine) or linear.rot.shape != (shape[1] - 1, shape[0]):
+    same_classes = np.array_equal(W.classes, A.lablist) if linear else False
+    if not (
+        same_classes
+        and isinstance(linear, Affine)
+        and linear.rot.T.shape == (shape[0], shape[1] - 1)
+    ):
         raise ValueError("w0 must be a perlc or fisherc trained on the same features and classes.")
     assert scale.center is not None
     return np.vstack([linear.rot / scale.rot[:, None], linear.transform(scale.center[None])]).T

@@ -6,12 +6,13 @@ from functools import partial
 from typing import Any
 
 from prtoolbox.algebra import Data, Mapping, as_mapping, bootstrap, routine, stacked
-from prtoolbox.base import check_count, generator, run_jobs, seeded
+from prtoolbox.base import generator, run_jobs, seeded
 from prtoolbox.evaluation import checked_classifiers, checked_test_set
 from prtoolbox.mappings.classifiers import nmc
+from prtoolbox.mappings.combining.ensembles import checked_members
 
 
-@routine(classifier=True, files=True, accepts="infinite")
+@routine(classifier=True, files=True, accepts="infinite", weights="used")
 def baggingc(
     A: Data,
     u: Any = nmc,
@@ -29,7 +30,7 @@ def baggingc(
 
     Each of the n samples is drawn within the classes, in whole groups. Without a rule W is the bare
     stack, whose decisions are those of `maxc`. A rule that needs training is trained on the dataset
-    T, which PRTools ignores, or else on A.
+    T, which PRTools ignores, or else on A. Drawn objects keep their weights.
 
     >>> A = gendatb(seed=0)
     >>> baggingc(A, ldc, 10).shape, baggingc(A, ldc, 10, votec).shape
@@ -40,7 +41,7 @@ def baggingc(
     See also: votec, meanc, adaboostc, randomforestc
     """
     (U,), T = checked_classifiers(u, "baggingc"), checked_test_set(t, "baggingc")
-    members = range(check_count(n, "The number of classifiers"))
+    members = range(checked_members(n, "The number of classifiers"))
     with seeded(seed):
         W = stacked(run_jobs(partial(_member, A, U), members, n_jobs, "Bagging"))
         return W if rule is None else (W * as_mapping(rule)).fit(A if T is None else T)

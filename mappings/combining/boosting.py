@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from prtoolbox.algebra import Dataset, Mapping, as_mapping, routine, stacked
+from prtoolbox.algebra import Dataset, Mapping, as_mapping, class_data, routine, stacked
 from prtoolbox.base import (
     Array,
     check_count,
@@ -18,18 +18,21 @@ from prtoolbox.base import (
 )
 from prtoolbox.evaluation import decided_classes, draw_split, testc
 from prtoolbox.mappings.classifiers import fisherc, nmc, qdc, udc
+from prtoolbox.mappings.combining.ensembles import checked_members
 from prtoolbox.mappings.combining.wvotec import wvotec
+from prtoolbox.numerics import sample_size
 
 
 def _resampled(A: Dataset, weights: Array) -> Dataset:
     """As many objects, drawn by weight, with at least one of each class."""
-    rows = generator().choice(len(A), len(A), p=weights)
+    n = len(A) if A.copies is None else sample_size(A.copies)
+    rows = generator().choice(len(A), n, p=weights)
     absent = np.setdiff1d(A.nlab, A.nlab[rows])
     heaviest = [np.argmax(np.where(A.nlab == j, weights, -1)) for j in absent]
-    return A.resampled(np.append(rows, heaviest).astype(np.intp)).replace(prior=None)
+    return A.resampled(np.append(rows, heaviest).astype(np.intp)).replace(prior=None, weights=None)
 
 
-@routine(classifier=True, outputs=("v", "alf"))
+@routine(classifier=True, outputs=("v", "alf"), weights="used")
 def adaboostc(
     A: Dataset, u: Any = nmc, n: int = 200, rule: Any = None, verbose: Any = 0, *, seed: Any = None
 ) -> tuple[Mapping, Mapping, Array]:
@@ -52,10 +55,10 @@ def adaboostc(
     See also: weakc, stumpc, baggingc, wvotec
     """
     U, c = as_mapping(u), len(A.lablist)
-    weights = (A.class_priors / A.class_sizes)[A.nlab]
+    weights = class_data(A).row_shares()
     members, alf = [], []
     with seeded(seed), one_warning_each():
-        for _ in progress(range(check_count(n, "The number of rounds")), "Boosting"):
+        for _ in progress(range(checked_members(n, "The number of rounds")), "Boosting"):
             W = U.fit(_resampled(A, weights))
             wrong = decided_classes(W.apply(A), "adaboostc") != A.nlab
             if not wrong.any():
@@ -97,7 +100,7 @@ def weakc(
         u = (nmc, fisherc, udc, qdc)[check_count(u, "A classifier's number", least=0, most=3)]
     sizes = [check_number(alf, "alf", above=0)] * len(A.lablist)
     with seeded(seed), one_warning_each():
-        draws = (draw_split(A, A, sizes, generator()) for _ in range(check_count(n, "n")))
+        draws = (draw_split(A, A, sizes, generator()) for _ in range(checked_members(n, "n")))
         members = [as_mapping(u).fit(A.resampled(train)) for train, _ in draws]
     if stack:
         return stacked(members), members

@@ -47,7 +47,24 @@ def _levels(R: Dataset, is_log: bool, normalised: bool) -> Array:
     return R.logdata if is_log else R.data
 
 
-@routine(files=True, options={"type": ("ambiguity", "outlier", "a", "o")}, outputs=("threshold",))
+def _quantile(values: Array, copies: Array | None, frac: float) -> float:
+    """The least value up to which lies this fraction of the objects; below all, for 0."""
+    if copies is None:
+        values, counts = np.sort(values), np.arange(1, len(values) + 1)
+    else:
+        order = np.argsort(values)
+        values, counts = values[order], copies[order].cumsum()
+    # Rounding keeps a product such as 0.07 * 100 from counting one object more.
+    wanted = min(round(frac * counts[-1], 6), counts[-1])
+    return float(values[np.searchsorted(counts, wanted)] if wanted else np.finfo(float).min)
+
+
+@routine(
+    files=True,
+    options={"type": ("ambiguity", "outlier", "a", "o")},
+    outputs=("threshold",),
+    weights="used",
+)
 def rejectc(
     A: Dataset, w: Any = None, frac: Any = 0.05, type: str = "ambiguity"
 ) -> tuple[Mapping, float]:
@@ -83,10 +100,7 @@ def rejectc(
     R = one_column_each(outputs_of(A, W, "rejectc"), "rejectc")
     normalised = type.startswith("a")
     is_log = normalised or R.is_log
-    largest = np.sort(_levels(R, is_log, normalised).max(axis=1))
-    # Rounding keeps a product such as 0.07 * 100 from counting one object more.
-    count = math.ceil(round(frac * len(R), 6))
-    level = largest[count - 1] if count else float(np.finfo(float).min)
+    level = _quantile(_levels(R, is_log, normalised).max(axis=1), R.copies, frac)
     labels = with_reject(column_labels(R, "rejectc"))
-    V = Reject(float(level), is_log, normalised, labels=labels, classifier=True, name="rejectc")
+    V = Reject(level, is_log, normalised, labels=labels, classifier=True, name="rejectc")
     return (V if W is None else W * V), V.threshold

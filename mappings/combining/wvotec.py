@@ -66,7 +66,7 @@ def _weighted_vote(A: Dataset, weights: Array) -> Dataset:
     return tally(A, members, weights)
 
 
-@routine(supervised=True, outputs=("weights",))
+@routine(supervised=True, outputs=("weights",), weights="used")
 def _fitted_vote(A: Dataset) -> tuple[Mapping, Array]:
     """The vote whose weights follow from the members' outputs A on labelled objects."""
     outputs = (A.take_columns(columns) for columns in member_columns(A, "wvotec"))

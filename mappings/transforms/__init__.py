@@ -9,11 +9,6 @@ from prtoolbox.mappings.transforms.normm import normm
 from prtoolbox.mappings.transforms.pcam import klm, pcam
 from prtoolbox.mappings.transforms.scalem import scalem
 from prtoolbox.mappings.transforms.sigm import invsigm, sigm
-from prtoolbox.mappings.transforms.singular import (
-    pooled_whitener,
-    varying_features,
-    warn_if_barely_regular,
-    warn_singular,
-)
+from prtoolbox.mappings.transforms.singular import pooled_whitener, varying_features, warn_singular
 
 __all__ = ["filtm", "fisherm", "invsigm", "klm", "mapm", "normm", "pcam", "scalem", "sigm"]

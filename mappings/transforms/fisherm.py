@@ -8,10 +8,10 @@ from prtoolbox.algebra import Affine, Dataset, class_data, routine
 from prtoolbox.base import Array, check_count, check_number
 from prtoolbox.mappings.transforms.pcam import at_most, between_classes, klm, with_fixed_signs
 from prtoolbox.mappings.transforms.singular import pooled_whitener
-from prtoolbox.numerics import Whitener, of_rows
+from prtoolbox.numerics import Dense, Whitener, is_trusted, of_rows
 
 
-@routine(supervised=True, blockwise=True)
+@routine(supervised=True, blockwise=True, weights="used")
 def fisherm(A: Dataset, n: int | None = None, alf: float | None = None) -> Affine:
     """Fisher mapping: linear discriminant analysis as a projection.
 
@@ -20,7 +20,7 @@ def fisherm(A: Dataset, n: int | None = None, alf: float | None = None) -> Affin
 
     The mean class covariance is whitened, and the n principal axes of the class means are kept: by
     default all, which is at most one less than there are classes. With alf, `klm(alf)` reduces the
-    features first. A singular covariance is shrunk as in `ldc`.
+    features first. With few objects the covariance is shrunk as in `ldc`.
 
     >>> (gendats([50, 50], 10, seed=0) * fisherm).shape
     (10, 1)
@@ -37,7 +37,8 @@ def fisherm(A: Dataset, n: int | None = None, alf: float | None = None) -> Affin
         return Affine(first.rot @ second.rot, first.center, second.offset)
     means, G = class_data(A).pooled_covariance()
     whiten, features = pooled_whitener(A, means, G, "fisherm")
-    if features is None and whiten.axes is None and np.ptp(A.class_sizes):
+    textbook = features is None and is_trusted(G, class_data(A).degrees_of_freedom)
+    if textbook and isinstance(G, Dense) and np.ptp(A.class_totals):
         whiten = _along_biased_axes(A, G.matrix) or whiten
     kept = slice(None) if features is None else features
     between = whiten(between_classes(means[:, kept], A.class_priors))

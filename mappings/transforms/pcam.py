@@ -11,7 +11,7 @@ from prtoolbox.base import Array, check_count, check_number, warn
 from prtoolbox.numerics import Covariance, weighted_mean
 
 
-@routine(blockwise=True, outputs=("frac",))
+@routine(blockwise=True, weights="used", outputs=("frac",))
 def pcam(A: Dataset, n: float | None = None) -> tuple[Mapping, Any]:
     """Principal component analysis.
 
@@ -42,7 +42,7 @@ def pcam(A: Dataset, n: float | None = None) -> tuple[Mapping, Any]:
     return _projection(A, means, G, n, "pcam")
 
 
-@routine(reads_labels=True, blockwise=True, outputs=("frac",))
+@routine(reads_labels=True, blockwise=True, weights="used", outputs=("frac",))
 def klm(A: Dataset, n: float | None = None) -> tuple[Mapping, Any]:
     """Karhunen-Loeve mapping: the principal components of the mean class covariance.
 
@@ -98,6 +98,6 @@ def _projection(A: Dataset, means: Array, G: Covariance, n: Any, who: str) -> An
     # A share, a number of components, or all of them.
     count = int(np.count_nonzero(shares[:-1] <= n)) + 1 if n < 1 else wanted or len(values)
     count = at_most(count, len(values), who)
-    center = weighted_mean(means, A.class_sizes / len(A))
+    center = weighted_mean(means, A.class_totals / A.class_totals.sum())
     W = Affine(with_fixed_signs(axes[:, :count]), center, extras={"eigenvalues": values[:count]})
     return W, count if n < 1 else shares[:count]

@@ -28,6 +28,7 @@ class Clip(Mapping, kind="clip"):
 @routine(
     reads_labels=lambda params: params["type"] in ("c-variance", "2-sigma"),
     blockwise=True,
+    weights="used",
     options={"type": _TYPES},
 )
 def scalem(A: Dataset, type: str = "c-mean") -> Mapping:

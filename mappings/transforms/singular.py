@@ -1,4 +1,4 @@
-"""Repairing singular covariances with a warning, for `fisherm` and the normal classifiers."""
+"""Shrinking scarce and singular covariances, for `fisherm` and the normal classifiers."""
 
 from __future__ import annotations
 
@@ -6,27 +6,29 @@ import numpy as np
 
 from prtoolbox.algebra import Dataset, class_data
 from prtoolbox.base import Array, warn
-from prtoolbox.numerics import Covariance, Dense, Whitener, repaired
+from prtoolbox.numerics import Covariance, Whitener, is_trusted, repaired
 
 _SQUARABLE = 1e150
 """Numbers between this and its inverse can be squared in double precision."""
 
-_MANY_FEATURES, _FEW_DOF = 10, 1.25
-"""From 10 features on, errors peak where there are under 1.25 degrees of freedom a feature."""
-
 
 def pooled_whitener(
-    A: Dataset, means: Array, G: Covariance, who: str
+    A: Dataset, means: Array, G: Covariance, who: str, *, automatic: bool = True
 ) -> tuple[Whitener, Array | None]:
-    """A whitener for the classes' mean covariance, and the features that it takes, if not all."""
+    """A whitener for the classes' mean covariance, and the features that it takes, if not all.
+
+    G is shrunk if it is singular, and with `automatic` also if it rests on too few objects.
+    """
     dof = class_data(A).degrees_of_freedom
-    if whitener := G.whitener():
-        warn_if_barely_regular(G, dof, who)
-        return whitener, None
-    warn_singular(who)
+    if not automatic or is_trusted(G, dof):
+        if whitener := G.whitener():
+            return whitener, None
+        warn_singular(who)
     features, ranges = varying_features(A, means, who)
     if features is not None:
         G, means = G.restricted(features), means[:, features]
+    if not automatic and (whitener := G.whitener()):
+        return whitener, features
     return repaired(G, means, ranges, dof), features
 
 
@@ -55,12 +57,3 @@ def warn_singular(who: str) -> None:
         f"{who} found a singular covariance (too few objects, or constant or dependent features) "
         "and shrank it to one that works."
     )
-
-
-def warn_if_barely_regular(G: Covariance, dof: int, who: str) -> None:
-    """Say so if the objects only just suffice for a full covariance."""
-    if isinstance(G, Dense) and _MANY_FEATURES <= (k := len(G.matrix)) <= dof < _FEW_DOF * k:
-        warn(
-            f"{who} has barely more objects than features for a covariance, where it does worst. "
-            "Regularise it, as in ldc([], 0, 0.1), or use fewer features."
-        )

@@ -1,5 +1,6 @@
 """Mathematics that several families share. It takes plain arrays and issues no warnings."""
 
+from prtoolbox.numerics.copies import sample_size, scaled_rows, systematic_sample
 from prtoolbox.numerics.covariance import (
     Covariance,
     Dense,
@@ -13,6 +14,7 @@ from prtoolbox.numerics.distances import Targets, check_squarable, pairwise, squ
 from prtoolbox.numerics.indicators import (
     binary_targets,
     binary_tasks,
+    classes_by_first_row,
     means_by_class,
     sums_by_class,
 )
@@ -25,13 +27,17 @@ from prtoolbox.numerics.neighbours import (
     count_votes,
     distance_confidences,
     largest_k,
+    neighbours_needed,
+    shares_of_k,
     smallest_in_rows,
     smallest_of_pairs,
     vote_confidences,
     vote_errors,
+    weighted_vote_errors,
 )
 from prtoolbox.numerics.resampling import resample, resample_blocks
 from prtoolbox.numerics.search import Runs, Search
-from prtoolbox.numerics.shrinkage import is_trusted, regularised, repaired
+from prtoolbox.numerics.shrinkage import is_trusted, regularised, repaired, supported_dimensions
 from prtoolbox.numerics.sigmoid import sigmoid_scale
+from prtoolbox.numerics.sparsity import indicator_steps, variance_floors
 from prtoolbox.numerics.thinning import strided, thinned

@@ -116,6 +116,10 @@ class Dense(NamedTuple):
         """The squared Frobenius norm."""
         return float(np.vdot(self.matrix, self.matrix))
 
+    def eigenvalues(self) -> Array:
+        """All eigenvalues, rising."""
+        return np.linalg.eigvalsh(self.matrix)
+
     def whitener(self) -> Whitener | None:
         """None if the matrix is singular, which does not depend on the features' scales."""
         try:
@@ -186,6 +190,10 @@ class Factored(NamedTuple):
         """The squared Frobenius norm."""
         gram = self.rows @ self.rows.T
         return float(np.vdot(gram, gram) + self.ridge @ (2 * self.variances - self.ridge))
+
+    def eigenvalues(self) -> Array:
+        """The eigenvalues, rising; some of those that are 0 may be left out."""
+        return np.linalg.eigvalsh(self.matrix if self.ridge.any() else self.rows @ self.rows.T)
 
     def whitener(self) -> Whitener | None:
         """None if the covariance is singular."""

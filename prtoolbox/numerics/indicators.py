@@ -5,13 +5,15 @@ from __future__ import annotations
 import numpy as np
 
 from prtoolbox.base import Array
+from prtoolbox.numerics.copies import scaled_rows
 
 _FEW_CLASSES = 48
 """Up to this many classes, a product with their indicator matrix is faster than counting."""
 
 
-def sums_by_class(Z: Array, nlab: Array, c: int) -> Array:
-    """The sum of each class's rows: (c, k) from (m, k)."""
+def sums_by_class(Z: Array, nlab: Array, c: int, copies: Array | None = None) -> Array:
+    """The sum of each class's rows, each times its copies: (c, k) from (m, k)."""
+    Z = scaled_rows(Z, copies)
     if c == 1:
         return np.ones((1, len(Z))) @ Z
     if c <= _FEW_CLASSES:
@@ -20,9 +22,16 @@ def sums_by_class(Z: Array, nlab: Array, c: int) -> Array:
     return np.bincount((nlab[:, None] * k + np.arange(k)).ravel(), Z.ravel(), c * k).reshape(c, k)
 
 
-def means_by_class(Z: Array, nlab: Array, c: int) -> Array:
+def means_by_class(Z: Array, nlab: Array, c: int, copies: Array | None = None) -> Array:
     """The mean of each class's rows, (c, k); 0 for a class without rows."""
-    return sums_by_class(Z, nlab, c) / np.maximum(np.bincount(nlab, minlength=c), 1)[:, None]
+    sizes = np.bincount(nlab, copies, minlength=c)
+    return sums_by_class(Z, nlab, c, copies) / np.where(sizes, sizes, 1)[:, None]
+
+
+def classes_by_first_row(nlab: Array) -> Array:
+    """The class numbers in the order in which they first occur, which no renaming changes."""
+    classes, first_rows = np.unique(nlab, return_index=True)
+    return classes[np.argsort(first_rows)]
 
 
 def binary_tasks(c: int) -> range:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from prtoolbox.base import CACHE, Array, over_blocks, row_blocks
+from prtoolbox.numerics.copies import weighted_median
 from prtoolbox.numerics.distances import Targets
 from prtoolbox.numerics.linalg import squared_norms
 from prtoolbox.numerics.moments import ClassData
@@ -40,7 +41,8 @@ class Kernels:
     The points, (n, k), are centred and scaled so that a kernel is exp(-|x - y|^2).
     """
 
-    def __init__(self, points: Array, widths: Array) -> None:
+    def __init__(self, points: Array, widths: Array, copies: Array | None = None) -> None:
+        self.copies = np.ones(len(points)) if copies is None else copies
         self.origin, self.unit = points.mean(axis=0, dtype=float), np.sqrt(0.5) / widths
         self.points = (points - self.origin) * self.unit
         lengths = squared_norms(self.points)
@@ -51,19 +53,19 @@ class Kernels:
     def log_density(self, X: Array, skip: Skip | None = None) -> Array:
         """The logarithm of the estimate at each row, from the points that it does not skip."""
         (n, k), logs = self.points.shape, np.empty(len(X))
-        ones = np.ones(n)
+        total = self.copies.sum()
 
         def fill(rows: slice) -> None:
             exponents, shift = self._exponents(X[rows])
-            count = n
+            count = total
             if skip:
                 exponents[mask := skip(rows)] = -np.inf
-                count = np.maximum(n - np.count_nonzero(mask, axis=1), 1)
+                count = (~mask @ self.copies).clip(self.copies.min())
             top = exponents.max(axis=1)
             if np.abs(top).max() > -_FLOOR / 2:  # Otherwise the sums are safe as they are.
                 exponents -= np.where(top > -np.inf, top, 0)[:, None]
                 shift = shift + top
-            logs[rows] = np.log(_exp(exponents) @ ones / count) + shift
+            logs[rows] = np.log(_exp(exponents) @ self.copies / count) + shift
 
         # As in `pairwise`, long vectors need tall blocks.
         blocks = row_blocks(len(X), max(n, k), 2 * CACHE, least=min(max(k, 16), 256))
@@ -79,11 +81,13 @@ class Kernels:
         return extended @ self.factors, -squared_norms(Z)
 
 
-def likeliest_width(D: Array, k: int) -> float | None:
+def likeliest_width(
+    D: Array, k: int, copies: Array | None = None, rows: Array | slice = slice(None)
+) -> float | None:
     """The width with the largest leave-one-out likelihood, in k dimensions.
 
-    D holds the squared distances from some objects to all, infinite where a pair is left out, and
-    is overwritten. Copies of an object are left out too. None if that leaves nothing.
+    D holds the squared distances from these rows to all objects, infinite where a pair is left out,
+    and is overwritten. Copies of an object are left out too. None if that leaves nothing.
 
     References: Duin, "On the choice of smoothing parameters for Parzen estimators of probability
     density functions", IEEE Transactions on Computers, 1976.
@@ -93,14 +97,15 @@ def likeliest_width(D: Array, k: int) -> float | None:
     if not (reached := nearest < np.inf).any():
         return None
     excess = D if reached.all() else D[reached]
-    unit = nearest[reached].mean()
+    row_copies = None if copies is None else copies[rows][reached]
+    unit = np.average(nearest[reached], weights=row_copies)
     excess -= nearest[reached, None]
     np.minimum(np.divide(excess, unit, out=excess), _HUGE, out=excess)
     # At the maximum, k h^2 is the kernel-weighted mean of the squared distances. Newton's steps on
     # the logarithms start from the nearest neighbours alone, which is a lower bound.
     variance = 1 / k
     for _ in range(_MOST_STEPS):
-        mean, spread = _weighted_moments(excess, variance)
+        mean, spread = np.average(_kernel_moments(excess, variance, copies), 1, row_copies)
         slope = 1 - spread / (2 * variance * (1 + mean))
         step = np.clip(np.log((1 + mean) / (k * variance)) / max(slope, _LEAST_SLOPE), -1, 1)
         variance *= np.exp(step)
@@ -109,17 +114,19 @@ def likeliest_width(D: Array, k: int) -> float | None:
     return float(np.sqrt(variance * unit))
 
 
-def _weighted_moments(D: Array, variance: float) -> tuple[float, float]:
-    """The mean over the rows of the kernel-weighted mean and variance of the entries."""
+def _kernel_moments(D: Array, variance: float, copies: Array | None) -> Array:
+    """The kernel-weighted mean and variance of each row's entries, (2, rows)."""
     sums = np.empty((3, len(D)))
     for rows in row_blocks(*D.shape):
         exponents = (D[rows] * (-0.5 / variance)).clip(_FLOOR, 0)
         terms = np.exp(exponents)
+        if copies is not None:
+            terms *= copies
         sums[0, rows] = terms.sum(axis=1)
         terms *= exponents
         sums[1:, rows] = terms.sum(axis=1), np.einsum("ij,ij->i", terms, exponents)
     first, second = sums[1:] / sums[0]
-    return -2 * variance * first.mean(), 4 * variance**2 * (second - first**2).mean()
+    return np.array([-2 * variance * first, 4 * variance**2 * (second - first**2)])
 
 
 def discriminating_width(D: Array, rows: Array, data: ClassData, deviation: float) -> float:
@@ -131,9 +138,10 @@ def discriminating_width(D: Array, rows: Array, data: ClassData, deviation: floa
     The search descends from `deviation` in shrinking steps. It can stall on a plateau, so widths
     around the distance to the nearest neighbour replace its result where they are clearly better.
     """
-    (m, k), nlab, sizes = data.X.shape, data.nlab, data.sizes
+    k, nlab, sizes = data.X.shape[1], data.nlab, data.sizes
+    copies = np.ones(len(nlab)) if data.copies is None else data.copies
     own = nlab[rows, None] == nlab
-    weights = (data.priors / np.maximum(sizes, 1))[nlab]
+    weights = (data.priors / np.where(sizes, sizes, 1))[nlab] * copies
     nearest = D.min(axis=1)
     scored = (own & (D < np.inf) & (weights > 0)).any(axis=1)
     if not (scored.any() and deviation):
@@ -141,18 +149,22 @@ def discriminating_width(D: Array, rows: Array, data: ClassData, deviation: floa
     if not scored.all():
         rows, D, own, nearest = rows[scored], D[scored], own[scored], nearest[scored]
     D -= nearest[:, None]
-    bias = np.log((1 - 1 / sizes[nlab[rows]]) / (1 - 1 / m)).mean()
+    shares = copies[rows] / copies[rows].sum()
+    bias = shares @ np.log((1 - 1 / sizes[nlab[rows]].clip(2)) / (1 - 1 / sizes.sum()))
 
     def score(h: float) -> float:
         total = 0.0
         for block in row_blocks(*D.shape):
             terms = _exp(D[block] * (-0.5 / h**2))
             totals = terms @ weights
-            total += np.log(np.multiply(terms, own[block], out=terms) @ weights / totals).sum()
-        return float(np.exp(total / len(D) + bias))
+            posteriors = np.multiply(terms, own[block], out=terms) @ weights / totals
+            total += shares[block] @ np.log(posteriors)
+        return float(np.exp(total + bias))
 
     h, best = _descend(score, deviation, 0.1 ** (1 / k))  # A tenth of the kernel's volume a step.
-    typical = np.sqrt(np.median(nearest[nearest > 0])) if nearest.any() else h
+    apart = nearest > 0
+    row_copies = None if data.copies is None else copies[rows[apart]]
+    typical = np.sqrt(weighted_median(nearest[apart], row_copies)) if apart.any() else h
     other, width = max((score(w), w) for w in typical * 2.0**_OCTAVES)
     return float(width if other > _CLEARLY_BETTER * best else h)
 

@@ -7,12 +7,14 @@ around the origin is summed as it is.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from prtoolbox.base import CACHE, Array, Sums, check_memory, is_lazy, reduce_rows
+from prtoolbox.numerics.copies import scaled_rows, unbiased_divisors
 from prtoolbox.numerics.covariance import Covariance, Dense, of_rows
 from prtoolbox.numerics.indicators import sums_by_class
 from prtoolbox.numerics.linalg import squared_norms
@@ -41,40 +43,60 @@ class ClassData(NamedTuple):
     """For how many objects each row stands; `sizes` counts those."""
 
     @property
-    def degrees_of_freedom(self) -> int:
-        """The number of independent deviations from the class means."""
-        return len(self.X) - len(self.sizes)
+    def class_dof(self) -> Array:
+        """The number of independent deviations from each class's mean."""
+        return np.maximum(self.sizes - 1, 0)
 
     @property
-    def unbiased_weights(self) -> Array:
-        """What each class's scatter weighs in the mean, by the priors, of the class covariances.
+    def degrees_of_freedom(self) -> float:
+        """Those of all classes together."""
+        return float(self.class_dof.sum())
+
+    @property
+    def pooling_shares(self) -> Array:
+        """What each class's covariance weighs in the pooled one: its prior.
 
         A class of one object has no covariance, and the others share its weight.
         """
         priors = self.priors * (self.sizes > 1)
-        return priors / (priors.sum() or 1) / np.maximum(self.sizes - 1, 1)
+        return priors / (priors.sum() or 1)
+
+    @property
+    def unbiased_weights(self) -> Array:
+        """What each class's scatter weighs in the pooled covariance."""
+        return self.pooling_shares / unbiased_divisors(self.sizes)
+
+    def row_shares(self) -> Array:
+        """Each row's part of its class's prior; together they are 1."""
+        shares = (self.priors / self.sizes)[self.nlab]
+        return shares if self.copies is None else shares * self.copies
+
+    def class_copies(self) -> list[Array | None]:
+        """The `copies` of each class's rows."""
+        classes = range(len(self.sizes))
+        return [None if self.copies is None else self.copies[self.nlab == j] for j in classes]
 
     def means(self) -> Array:
         """The class means, (c, k)."""
         origins = self._origins()
-        (sums,) = reduce_rows(partial(_first_sums, origins), self.X, self.nlab)
+        (sums,) = self._total(partial(_first_sums, origins))
         return origins + sums / self.sizes[:, None]
 
     def squares(self) -> tuple[Array, Array]:
         """The class means, and each class's sums of squared deviations from them; both (c, k)."""
         origins, sizes = self._origins(), self.sizes[:, None]
-        sums, squares = reduce_rows(partial(_square_sums, origins), self.X, self.nlab)
+        sums, squares = self._total(partial(_square_sums, origins))
         return origins + sums / sizes, (squares - sums**2 / sizes).clip(0)
 
     def variances(self) -> tuple[Array, Array]:
         """The class means and unbiased variances; both (c, k)."""
         means, squares = self.squares()
-        return means, squares / np.maximum(self.sizes - 1, 1)[:, None]
+        return means, squares / unbiased_divisors(self.sizes)[:, None]
 
     def overall_deviations(self) -> Array:
         """Each feature's standard deviation over all objects, (k,)."""
-        m = len(self.X)
-        one_class = ClassData(self.X, np.zeros(m, np.intp), np.array([m]), np.ones(1))
+        nlab, total = np.zeros(len(self.X), np.intp), self.sizes.sum(keepdims=True)
+        one_class = ClassData(self.X, nlab, total, np.ones(1), self.copies)
         return np.sqrt(one_class.variances()[1][0])
 
     def usable_deviations(self) -> Array:
@@ -106,22 +128,23 @@ class ClassData(NamedTuple):
         roots = None if np.ptp(weights) == 0 else np.sqrt(weights / top)
         rows = max(2 * CACHE // k, _TALL * k)
         block_sums = partial(_pooled_sums, origins, roots)
-        sums, scatter = reduce_rows(block_sums, X, nlab, rows=rows, threads=True)
+        sums, scatter = self._total(block_sums, rows=rows, threads=True)
         shifts = sums * np.sqrt(weights / sizes)[:, None]
         return origins + sums / sizes[:, None], Dense(top * scatter - shifts.T @ shifts)
 
     def covariances(self, ddof: int = 1) -> tuple[Array, list[Covariance]]:
-        """The class means and covariances, with the class size less `ddof` as divisor."""
+        """The class means and covariances, with the class size less `ddof`, 0 or 1, as divisor."""
         X, nlab, sizes = self[:3]
-        c, k, divisors = len(sizes), X.shape[1], np.maximum(sizes - ddof, 1)
-        if sizes.max() <= k:
+        c, k, divisors = len(sizes), X.shape[1], unbiased_divisors(sizes) if ddof else sizes
+        row_counts = sizes if self.copies is None else np.bincount(nlab)
+        if row_counts.max() <= k:
             means, Z = self._centred()
             return means, [of_rows(Z[nlab == j] / np.sqrt(n)) for j, n in enumerate(divisors)]
         # Three stacks of matrices are alive at once: the total, a block's, and their sum.
         check_memory(3 * 8 * c * k * k, "A covariance for each class", "Use pcam first.")
         origins, rows = self._origins(), max(2 * CACHE // k, min(_TALL * k, _MANY_ROWS) * c)
         block_sums = partial(_class_sums, origins)
-        sums, scatters = reduce_rows(block_sums, X, nlab, rows=rows, threads=True)
+        sums, scatters = self._total(block_sums, rows=rows, threads=True)
         shifts = sums / sizes[:, None]
         scatters -= sums[:, :, None] * shifts[:, None]
         scatters /= divisors[:, None, None]
@@ -134,6 +157,10 @@ class ClassData(NamedTuple):
         lows, highs = reduce_rows(block_extremes, self.X, self.nlab, rows=rows, threads=True)
         return np.min(lows, axis=0), np.max(highs, axis=0)
 
+    def _total(self, block_sums: Callable[..., Sums], **options: Any) -> Sums:
+        """The sum over row blocks of a function of their rows, class numbers and copies."""
+        return reduce_rows(block_sums, self.X, self.nlab, self.copies, **options)
+
     def _origins(self) -> Array:
         """The point around which each class is summed, (c, k)."""
         if len(self.sizes) == 1:
@@ -145,13 +172,14 @@ class ClassData(NamedTuple):
         return np.asarray(self.X[first], float)
 
     def _centred(self) -> tuple[Array, Array]:
-        """The class means, and all objects less the mean of their class, in memory."""
+        """The class means, and in memory the rows Z for which Z'Z is the scatter around them."""
         if is_lazy(self.X):
             what = "A covariance of more features than objects holds all its data at once, which"
             check_memory(self.X.nbytes, what, "Use a sample.")
         X = np.asarray(self.X)
         means = self._replace(X=X).means()
-        return means, X - (means[self.nlab] if len(means) > 1 else means)
+        Z = X - (means[self.nlab] if len(means) > 1 else means)
+        return means, scaled_rows(Z, _roots(self.copies))
 
 
 def weighted_mean(means: Array, weights: Array) -> Array:
@@ -172,33 +200,45 @@ def _extremes(origins: Array, X: Array, nlab: Array) -> Sums:
     return [Z.min(axis=0)], [Z.max(axis=0)]
 
 
-def _first_sums(origins: Array, X: Array, nlab: Array) -> Sums:
-    return (sums_by_class(_around(origins, X, nlab), nlab, len(origins)),)
+def _roots(copies: Array | None) -> Array | None:
+    return None if copies is None else np.sqrt(copies)
 
 
-def _square_sums(origins: Array, X: Array, nlab: Array) -> Sums:
+def _first_sums(origins: Array, X: Array, nlab: Array, copies: Array | None) -> Sums:
+    return (sums_by_class(_around(origins, X, nlab), nlab, len(origins), copies),)
+
+
+def _square_sums(origins: Array, X: Array, nlab: Array, copies: Array | None) -> Sums:
     Z, c = _around(origins, X, nlab), len(origins)
-    sums = sums_by_class(Z, nlab, c)
+    sums = sums_by_class(Z, nlab, c, copies)
     if c == 1:  # Z may be the caller's own data, which must not be squared in place.
-        return sums, squared_norms(Z.T)[None]
-    return sums, sums_by_class(np.square(Z, out=Z), nlab, c)
+        return sums, squared_norms(scaled_rows(Z, _roots(copies)).T)[None]
+    return sums, sums_by_class(np.square(Z, out=Z), nlab, c, copies)
 
 
-def _pooled_sums(origins: Array, roots: Array | None, X: Array, nlab: Array) -> Sums:
+def _pooled_sums(
+    origins: Array, roots: Array | None, X: Array, nlab: Array, copies: Array | None
+) -> Sums:
     Z = _around(origins, X, nlab)
-    sums = sums_by_class(Z, nlab, len(origins))
+    sums = sums_by_class(Z, nlab, len(origins), copies)
     if roots is not None:
         Z *= roots[nlab, None]
+    Z = scaled_rows(Z, _roots(copies))
     return sums, Z.T @ Z
 
 
-def _class_sums(origins: Array, X: Array, nlab: Array) -> Sums:
+def _class_sums(origins: Array, X: Array, nlab: Array, copies: Array | None) -> Sums:
     c, k = origins.shape
     X, ones = np.ascontiguousarray(X, float), np.ones(len(X))
     sums, scatters = np.empty((c, k)), np.empty((c, k, k))
     for j, origin in enumerate(origins):
-        Z = X.compress(nlab == j, axis=0)
+        members = nlab == j
+        Z = X.compress(members, axis=0)
         Z -= origin
-        np.matmul(ones[: len(Z)], Z, out=sums[j])
+        if copies is None:
+            np.matmul(ones[: len(Z)], Z, out=sums[j])
+        else:
+            np.matmul(copies[members], Z, out=sums[j])
+            Z *= np.sqrt(copies[members])[:, None]
         np.matmul(Z.T, Z, out=scatters[j])
     return sums, scatters

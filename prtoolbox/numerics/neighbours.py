@@ -48,10 +48,28 @@ def smallest_in_rows(D: Array, k: int) -> Array:
     return order[:, :k]
 
 
-def count_votes(classes: Array, c: int) -> Array:
-    """How many of each row's neighbours belong to each of c classes."""
+def neighbours_needed(copies: Array | None, k: int) -> int:
+    """How many neighbours are sure to stand for k objects, if all of them together do."""
+    if copies is None:
+        return k
+    return min(int(np.searchsorted(np.sort(copies).cumsum(), k)) + 1, len(copies))
+
+
+def shares_of_k(found: Array, copies: Array, k: int) -> Array:
+    """How much of each neighbour lies among the k nearest copies.
+
+    `found` holds each row's neighbours, nearest first, as positions in `copies` or -1.
+    """
+    weights = np.where(found < 0, 0, copies[found])
+    nearer = weights.cumsum(axis=1) - weights
+    return np.clip(k - nearer, 0, weights)
+
+
+def count_votes(classes: Array, c: int, shares: Array | None = None) -> Array:
+    """How many of each row's neighbours belong to each of c classes; each counts by its share."""
     cells = classes + 1 + (c + 1) * np.arange(len(classes))[:, None]
-    return np.bincount(cells.ravel(), minlength=len(classes) * (c + 1)).reshape(-1, c + 1)[:, 1:]
+    weights = None if shares is None else shares.ravel()
+    return np.bincount(cells.ravel(), weights, len(classes) * (c + 1)).reshape(-1, c + 1)[:, 1:]
 
 
 def vote_confidences(votes: Array) -> Array:
@@ -88,3 +106,22 @@ def vote_errors(classes: Array, nlab: Array, c: int) -> Array:
     keys = np.where(classes < 0, 0, votes * c + (c - 1 - classes))
     winners = c - 1 - np.maximum.accumulate(keys, axis=1) % c
     return np.count_nonzero(winners != nlab[:, None], axis=0)
+
+
+def weighted_vote_errors(classes: Array, copies: Array, nlab: Array, most: int) -> Array:
+    """Whether the vote of the k nearest copies gets each row wrong, for k = 1 to `most`.
+
+    `classes` and `copies` describe each row's neighbours, and the result is (m, most).
+    """
+    ks, reach = np.arange(1, most + 1), copies.cumsum(axis=1)
+    # The vote of k copies ends within neighbour `last`, of which `unused` copies are left over.
+    last = np.array([np.searchsorted(row[:-1], ks) for row in reach])
+    unused = (np.take_along_axis(reach, last, axis=1) - ks).clip(0)
+    last_class = np.take_along_axis(classes, last, axis=1)
+    winners, best = np.zeros_like(last), np.zeros(last.shape)
+    for j in np.unique(classes[classes >= 0]):
+        whole = np.take_along_axis(np.cumsum(copies * (classes == j), axis=1), last, axis=1)
+        votes = whole - unused * (last_class == j)
+        winners[votes > best] = j
+        best = np.maximum(best, votes)
+    return winners != nlab[:, None]

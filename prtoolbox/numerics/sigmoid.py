@@ -17,18 +17,22 @@ _LEAST_SPREAD = 0.1
 """The scaled margins get at least this deviation, so that a useless discriminant keeps its sign."""
 
 
-def sigmoid_scale(scores: Array, positive: Array, prior: float) -> float:
+def sigmoid_scale(
+    scores: Array, positive: Array, prior: float, copies: Array | None = None
+) -> float:
     """The factor a for which sigmoid(a * scores) best predicts the mask `positive`.
 
     It maximises the likelihood in which positive objects weigh `prior` and the others 1 - prior.
     A slight penalty and an early stop keep it finite where the classes do not overlap.
     """
     margins = np.where(positive, scores, -scores).astype(float)
-    size = np.abs(margins).mean()
+    total = len(margins) if copies is None else copies.sum()
+    shares = np.full(len(margins), 1 / total) if copies is None else copies / total
+    size = shares @ np.abs(margins)
     if not size:
         return 1.0
     margins /= size  # The result must not depend on the unit of the scores.
-    weights = np.where(positive, prior, 1 - prior) / len(margins)
+    weights = np.where(positive, prior, 1 - prior) * shares
     slopes, curvatures = weights * margins, weights * margins**2
     a, before = 0.0, -np.inf
     for _ in range(_MOST_STEPS):
@@ -42,4 +46,5 @@ def sigmoid_scale(scores: Array, positive: Array, prior: float) -> float:
         if abs(objective - before) <= _TOLERANCE:
             break
         before = objective
-    return float(max(a, _LEAST_SPREAD / max(margins.std(ddof=1), _LEAST_SPREAD)) / size)
+    spread = np.sqrt(shares @ (margins - shares @ margins) ** 2 * total / (total - 1))
+    return float(max(a, _LEAST_SPREAD / max(spread, _LEAST_SPREAD)) / size)

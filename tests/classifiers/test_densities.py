@@ -91,7 +91,7 @@ def test_widths_by_class_and_by_feature():
 def test_nan_chooses_a_parameter():
     A, B = gendats([15, 15], 26, 4, seed=0), gendats([300, 300], 26, 4, seed=1)
     W = ldc(A, 0, np.nan)
-    assert 0 < W.s < 1 and B * W * testc < B * ldc(A) * testc - 0.05
+    assert 0 < W.s < 1 and B * W * testc < B * ldc(A, 0, 0) * testc - 0.05
     for U in (qdc(np.nan, np.nan), quadrc(0, np.nan), pcldc(np.nan), ldc(0, 0, np.nan)):
         assert B * (A * U) * testc < 0.25
     A, B = gendatb([80, 80], seed=0), gendatb([300, 300], seed=1)

@@ -139,11 +139,9 @@ def test_identical_objects_are_refused(U):
         prdataset(np.full((6, 2), 0.1), [1, 1, 1, 2, 2, 2]) * U
 
 
-@over([ldc, qdc, fisherc])
-def test_the_worst_sample_size_is_not_passed_in_silence(U):
-    n = 23 if U is qdc else 8
+def test_fisherc_does_not_pass_its_worst_sample_size_in_silence():
     with pytest.warns(PRWarning, match="does worst"):
-        problem(sizes=(n, n, n), k=20)[0] * U
+        problem(sizes=(8, 8, 8), k=20)[0] * fisherc
 
 
 def test_an_outlier_does_not_stall_the_search_for_a_width():
