@@ -11,7 +11,7 @@ FOLDERS = {
 }
 EXTRAS = {
     "sklearn": ["scikit-learn>=1.7"],
-    "files": ["pandas>=2.2", "openpyxl>=3.1", "h5py>=3.11", "mat-io>=1.0"],
+    "files": ["pandas>=2.2.2", "openpyxl>=3.1", "h5py>=3.13", "mat-io>=1.0.2"],
     "images": ["scikit-image>=0.24"],
     "dask": ["dask[array,distributed]>=2024.8"],
 }
@@ -42,13 +42,15 @@ setup(
     ],
     package_data={"prtoolbox": ["py.typed", "__init__.pyi"]},
     install_requires=[
-        "numpy>=2.0",
-        "scipy>=1.13",
+        "numpy>=2.2.2",
+        "scipy>=1.15.3",
         "PyWavelets>=1.6",
         "matplotlib>=3.9",
-        "soundfile>=0.12",
+        "pillow>=10.1",
+        "soundfile>=0.13",
         "joblib>=1.4",
         "threadpoolctl>=3.5",
+        "psutil>=5.9.4",
         "tqdm>=4.66",
     ],
     extras_require=EXTRAS,

@@ -59,6 +59,7 @@ def test_mypy_flags_wrong_calls_and_nothing_else(tmp_path):
     for name, code in scripts.items():
         (tmp_path / name).write_text(code, "utf-8")
     command = [sys.executable, "-m", "mypy", "--ignore-missing-imports", *scripts]
+    command.append("--follow-imports=silent")  # As for an installed package.
     report = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     flagged = {(name, int(line)) for name, line in re.findall(r"(\S+):(\d+): error", report)}
     assert flagged == {("calls.py", len(start) + 1 + i) for i in range(len(WRONG))}, report

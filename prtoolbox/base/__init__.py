@@ -5,6 +5,7 @@ from prtoolbox.base.blocks import CACHE, Sums, map_rows, reduce_rows, row_blocks
 from prtoolbox.base.checks import (
     TooLargeError,
     check_count,
+    check_floats,
     check_memory,
     check_number,
     check_option,
@@ -37,4 +38,10 @@ from prtoolbox.base.operators import OPERATORS, Operand
 from prtoolbox.base.optional import require
 from prtoolbox.base.randomness import draw_seed, generator, randreset, seeded
 from prtoolbox.base.records import KINDS, Record, Struct, field_names, nested, owned
-from prtoolbox.base.threads import in_threads, over_blocks, thread_count
+from prtoolbox.base.threads import (
+    in_threads,
+    interruptible,
+    one_blas_thread,
+    over_blocks,
+    thread_count,
+)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from functools import reduce
 from typing import Any
 
 import numpy as np
 
 from prtoolbox.base.arrays import Array, is_lazy
+from prtoolbox.base.checks import check_floats
 from prtoolbox.base.threads import over_blocks
 
 CACHE = 1 << 16
@@ -54,7 +56,8 @@ def reduce_rows(
     def part(block: slice) -> Sums:
         return func(X[block], *(None if a is None else a[block] for a in aligned))
 
-    return _total(over_blocks(part, blocks, "Summing over rows", threads))
+    with closing(over_blocks(part, blocks, "Summing over rows", threads)) as parts:
+        return _total(parts)
 
 
 def map_rows(
@@ -65,10 +68,13 @@ def map_rows(
     if len(blocks) <= 1:
         return func(X)
     parts = over_blocks(lambda block: func(X[block]), blocks, "Mapping rows", threads)
-    for i, part in enumerate(parts):
-        if i == 0:
-            result = np.empty((len(X), *part.shape[1:]), part.dtype)
-        result[blocks[i]] = part
+    with closing(parts):
+        for i, part in enumerate(parts):
+            if i == 0:
+                shape = (len(X), *part.shape[1:])
+                check_floats(shape, "A result", "Map fewer objects at a time.", part.itemsize / 8)
+                result = np.empty(shape, part.dtype)
+            result[blocks[i]] = part
     return result
 
 

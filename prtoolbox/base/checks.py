@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import math
-import os
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from numbers import Real
 from typing import Any
 
 import numpy as np
+
+_LARGEST_COUNT = 1 << 53
+"""Up to here floats hold every whole number, and sums of counts stay within NumPy's integers."""
+
+_ALWAYS_FITS = 1 << 30
+"""Bytes for which the machine is not asked."""
 
 
 def check_option(value: Any, valid: Collection[str], what: str) -> str:
@@ -49,19 +54,30 @@ def check_count(value: Any, what: str, *, least: int = 1, most: float = math.inf
     number = check_number(value, what, least=least, most=most)
     if not number.is_integer():
         raise ValueError(f"{what} must be a whole number, not {value}.")
+    if abs(number) > _LARGEST_COUNT:
+        raise TooLargeError(f"{what} is far too large: {number:g}.")
     return int(number)
 
 
 def check_memory(size: float, what: str, remedy: str) -> None:
     """Refuse at once to make something of more bytes than this machine has memory."""
-    if size < 1 << 30 or not hasattr(os, "sysconf"):
+    if size < _ALWAYS_FITS:
         return
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+    import psutil
+
+    memory = psutil.virtual_memory().total
     if size > memory:
         raise TooLargeError(
             f"{what} needs {size / 1e9:,.1f} GB, and this machine has {memory / 1e9:,.1f} GB of "
             f"memory. {remedy}"
         )
+
+
+def check_floats(shape: Sequence[float], what: str, remedy: str, copies: float = 1) -> None:
+    """`check_memory` for work that holds so many arrays of doubles; the error names their shape."""
+    size = 8 * copies * math.prod(map(float, shape))
+    if size >= _ALWAYS_FITS:
+        check_memory(size, f"{what} of {' by '.join(f'{n:,.0f}' for n in shape)}", remedy)
 
 
 class TooLargeError(MemoryError, ValueError):

@@ -110,6 +110,11 @@ def one_warning_each() -> Iterator[None]:
         warn(message)
 
 
+def on_main_thread() -> bool:
+    """Whether the caller is the thread that draws bars, gets Ctrl-C and may change the process."""
+    return threading.current_thread() is threading.main_thread()
+
+
 class _Bar:
     """The progress of one loop, drawn once the loop has taken long."""
 
@@ -136,7 +141,7 @@ class _Bar:
 def progress(items: Iterable[T], title: str, total: int | None = None) -> Iterator[T]:
     """The items, with a bar once they have taken long. Of nested loops the outermost shows it."""
     total = len(items) if isinstance(items, Sized) else total
-    if not _enabled["prwaitbar"] or threading.current_thread() is not threading.main_thread():
+    if not _enabled["prwaitbar"] or not on_main_thread():
         yield from items
         return
     own = _Bar(title, total)

@@ -10,6 +10,7 @@ _EXTRA_OF = {
     "pandas": "files",
     "openpyxl": "files",
     "h5py": "files",
+    "matio": "files",
     "skimage": "images",
     "dask": "dask",
 }

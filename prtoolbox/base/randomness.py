@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -9,12 +10,20 @@ from typing import Any
 
 import numpy as np
 
+_SEEDS = 1 << 62
+"""The number of seeds that can be drawn."""
+
 
 class _Source:
     """A generator that is made when it is first needed, since most jobs draw nothing."""
 
     def __init__(self, seed: Any) -> None:
+        self.restart(seed)
+
+    def restart(self, seed: Any) -> None:
         self.seed = seed
+        self.forks = 0
+        """The processes that have been forked since it was seeded."""
 
     def generator(self) -> np.random.Generator:
         self.seed = np.random.default_rng(self.seed)
@@ -25,6 +34,22 @@ _SHARED = _Source(None)
 _current: ContextVar[_Source] = ContextVar("source", default=_SHARED)
 
 
+def _count_fork() -> None:
+    for source in {_SHARED, _current.get()}:
+        source.forks += 1
+
+
+def _branch_off() -> None:
+    """Give a forked process a stream of its own, which follows from its parent's."""
+    for source in {_SHARED, _current.get()}:
+        if source.seed is not None:
+            source.restart((int(source.generator().integers(_SEEDS)), source.forks))
+
+
+if hasattr(os, "register_at_fork"):  # Windows does not fork.
+    os.register_at_fork(before=_count_fork, after_in_child=_branch_off)
+
+
 def randreset(seed: Any = 1) -> dict[str, Any]:
     """Seed the toolbox's random generator, or restore its state.
 
@@ -32,7 +57,7 @@ def randreset(seed: Any = 1) -> dict[str, Any]:
         randreset(old)
 
     Whatever draws random numbers uses this generator unless it is given `seed=`. NumPy's global
-    generator is left alone.
+    generator is left alone. Each forked process goes on with a stream of its own.
 
     >>> old = randreset(7); A = gendatb(); _ = randreset(7)
     >>> bool((A == gendatb()).all())
@@ -43,8 +68,8 @@ def randreset(seed: Any = 1) -> dict[str, Any]:
     old = dict(generator().bit_generator.state)
     if isinstance(seed, dict):
         generator().bit_generator.state = seed
-    else:
-        _current.get().seed = np.random.default_rng(seed)
+        seed = generator()
+    _current.get().restart(np.random.default_rng(seed))
     return old
 
 
@@ -55,7 +80,7 @@ def generator(seed: Any = None) -> np.random.Generator:
 
 def draw_seed() -> int:
     """A seed from the toolbox's generator, for a job or another library."""
-    return int(generator().integers(1 << 62))
+    return int(generator().integers(_SEEDS))
 
 
 @contextmanager

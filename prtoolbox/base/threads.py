@@ -6,14 +6,17 @@ the block's work on one core, and stalls badly when the machine is busy.
 
 from __future__ import annotations
 
+import os
+import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import AbstractContextManager, closing, nullcontext
 from contextvars import copy_context
-from functools import cache
+from functools import lru_cache
 from typing import Any, TypeVar
 
-from prtoolbox.base.feedback import progress
+from prtoolbox.base.feedback import on_main_thread, progress
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -27,30 +30,66 @@ _TASKS_PER_THREAD = 4
 _LARGEST_BATCH = 3
 """The most blocks in one task. Batches save hand-overs, but their results wait in memory."""
 
+_LIMITS = ("OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+"""The variables by which users and joblib limit threads, the second for Apple's Accelerate."""
 
-@cache
+_POLL = 0.1
+"""Seconds between two looks for Ctrl-C, which on Windows does not end a wait."""
+
+
 def _blas() -> Any:
-    """The controller of the BLAS libraries' thread pools."""
+    """The controller of the thread pools of those BLAS libraries that threadpoolctl can see."""
+    return _loaded_blas("scipy.linalg" in sys.modules)
+
+
+@lru_cache(maxsize=1)
+def _loaded_blas(with_scipy: bool) -> Any:
+    """The search is slow, and only SciPy, which brings a BLAS of its own, makes it out of date."""
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController().select(user_api="blas")
 
 
 def thread_count() -> int:
-    """As many as BLAS is allowed, so OMP_NUM_THREADS, joblib and threadpoolctl limit ours too."""
-    if threading.current_thread() is not threading.main_thread():
+    """As many as BLAS is allowed, so OMP_NUM_THREADS, joblib and threadpoolctl limit ours too.
+
+    Accelerate cannot be asked, so with that it is the cores that this process may use.
+    """
+    if not on_main_thread():
         return 1
-    return min((lib.num_threads for lib in _blas().lib_controllers), default=1)
+    if libraries := _blas().info():
+        return min(library["num_threads"] for library in libraries)
+    from joblib import cpu_count
+
+    limits = (os.environ.get(name, "") for name in _LIMITS)
+    return min([cpu_count(), *(int(limit) for limit in limits if limit.isdecimal())]) or 1
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """A block in which BLAS uses one thread.
+
+    The limit is the whole process's, and threads that set and restored it in turn would leave it at
+    1. So only the main thread sets it, which it also does for the jobs that it runs in threads.
+    """
+    return _blas().limit(limits=1) if on_main_thread() else nullcontext()
 
 
 def over_blocks(
     func: Callable[[T], R], blocks: Sequence[T], title: str, threads: bool = True
-) -> Iterator[R]:
-    """`func` of each block, in order, with a progress bar; with `threads`, several at once."""
-    return progress((in_threads if threads else map)(func, blocks), title, len(blocks))
+) -> Generator[R, None, None]:
+    """`func` of each block, in order, with a progress bar; with `threads`, several at once.
+
+    Whoever keeps this in a variable must close it: an error's traceback would keep it alive, and
+    BLAS at one thread.
+    """
+    if not threads:
+        yield from progress(map(func, blocks), title, len(blocks))
+        return
+    with closing(in_threads(func, blocks)) as results:
+        yield from progress(results, title, len(blocks))
 
 
-def in_threads(func: Callable[[T], R], blocks: Sequence[T]) -> Iterator[R]:
+def in_threads(func: Callable[[T], R], blocks: Sequence[T]) -> Generator[R, None, None]:
     """`func` of each block, in order, on `thread_count` threads."""
     count = thread_count() if len(blocks) >= _FEWEST_BLOCKS else 1
     if count <= 1:
@@ -64,11 +103,39 @@ def in_threads(func: Callable[[T], R], blocks: Sequence[T]) -> Iterator[R]:
     def run(start: int) -> list[R]:
         return context.copy().run(list, map(func, blocks[start : start + batch]))
 
-    with _blas().limit(limits=1), ThreadPoolExecutor(count) as pool:
-        pending: deque[Future[list[R]]] = deque()
-        for start in range(0, len(blocks), batch):
-            pending.append(pool.submit(run, start))
-            if len(pending) > count + 1:  # No more, or results could pile up in memory.
+    pool = ThreadPoolExecutor(count)
+    pending: deque[Future[list[R]]] = deque()
+    with one_blas_thread():
+        try:
+            for start in range(0, len(blocks), batch):
+                pending.append(pool.submit(run, start))
+                if len(pending) > count + 1:  # No more, or results could pile up in memory.
+                    yield from pending.popleft().result()
+            while pending:
                 yield from pending.popleft().result()
-        while pending:
-            yield from pending.popleft().result()
+        except BaseException:  # Neither an error nor Ctrl-C waits for the running blocks.
+            pool.shutdown(wait=False, cancel_futures=True)
+            raise
+        pool.shutdown()
+
+
+def interruptible(func: Callable[[], R]) -> R:
+    """The result of a long call to compiled code, which Ctrl-C leaves to finish unseen."""
+    if not on_main_thread():
+        return func()
+    from concurrent.futures import Future
+
+    outcome: Future[R] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(func())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    # A pool's thread would keep Python from exiting until the call has ended.
+    thread = threading.Thread(target=copy_context().run, args=(run,), daemon=True)
+    thread.start()
+    while thread.is_alive():
+        thread.join(_POLL)
+    return outcome.result()
