@@ -12,12 +12,48 @@ from sklearn.base import (
     TransformerMixin,
 )
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from prtoolbox.algebra import Dataset, Deferred, Mapping, as_dataset, as_mapping, dismat, prdataset
+from prtoolbox.algebra import (
+    Chain,
+    Dataset,
+    Deferred,
+    Mapping,
+    Stack,
+    as_dataset,
+    as_mapping,
+    dismat,
+    prdataset,
+)
 from prtoolbox.base import Array, as_vector, positions
 from prtoolbox.mappings.scikit.parameters import parameters_of, with_parameter
 from prtoolbox.numerics import log_shares
+
+_CHECKS: dict[str, Any] = {"dtype": (np.float64, np.float32), "ensure_all_finite": False}
+"""What scikit-learn checks of the data. NaN and infinity are left to the mapping."""
+
+
+def _wrapped(U: Mapping) -> list[Mapping]:
+    """The untrained classifier that a classifier such as `baggingc` trains, if there is one."""
+    if not (isinstance(U, Deferred) and U.classifier):
+        return []
+    inner = (V for V in U.params.values() if isinstance(V, Mapping))
+    return [V for V in inner if V.untrained and V.classifier][:1]
+
+
+def _readers(U: Mapping) -> list[Mapping]:
+    """The mappings that get the data as it comes, less the chains and stacks around them."""
+    if isinstance(U, Chain | Stack) and U.members:
+        members = U.members[:1] if isinstance(U, Chain) else U.members
+        return [reader for member in members for reader in _readers(member)]
+    return [U, *(reader for inner in _wrapped(U) for reader in _readers(inner))]
+
+
+def _uses_weights(U: Mapping) -> bool:
+    """Whether there is something to train in U, and none of that refuses weights."""
+    inside = [U, *parameters_of(U).values()]
+    trainers = [V for V in inside if isinstance(V, Deferred) and V.untrained]
+    return U.untrained and all(V.traits.weights != "refused" for V in trainers)
 
 
 class MappingEstimator(BaseEstimator):
@@ -45,31 +81,46 @@ class MappingEstimator(BaseEstimator):
         stages = as_mapping(self.mapping).stages
         traits = [stage.routine.traits for stage in stages if isinstance(stage, Deferred)]
         tags.target_tags.required |= any(each.supervised for each in traits)
-        if stages and stages[0].untrained:  # Mappings for dissimilarities accept infinity.
-            tags.input_tags.pairwise = stages[0].traits.accepts == "infinite"
+        readers = _readers(as_mapping(self.mapping))
+        # Mappings for dissimilarities accept infinity, and so do those that wrap another.
+        tags.input_tags.pairwise = any(
+            U.untrained and U.traits.accepts == "infinite" and not _wrapped(U) for U in readers
+        )
+        tags.input_tags.allow_nan = all(U.traits.accepts in ("gaps", "anything") for U in readers)
         return tags
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Train. Of a dataset X the priors, groups and other annotations are used too."""
+        return self._fit(X, y, None)
+
+    def _fit(self, X: Any, y: Any, weights: Any) -> Self:
         if y is None:
-            values = validate_data(self, X, y=None, dtype=(np.float64, np.float32))
+            values = validate_data(self, X, y=None, **_CHECKS)
         else:
-            values, y = validate_data(self, X, y, dtype=(np.float64, np.float32))
+            values, y = validate_data(self, X, y, **_CHECKS)
             if isinstance(self, ClassifierMixin):
                 check_classification_targets(y)
                 self.classes_ = np.unique(y)
         U = as_mapping(self.mapping)
         # A square matrix that reaches a mapping for dissimilarities compares X with itself.
         square = self.__sklearn_tags__().input_tags.pairwise and len(values) == values.shape[1]
-        A = (dismat if square else prdataset)(X if isinstance(X, Dataset) else values, y)
+        data = X if isinstance(X, Dataset) else self._named(values)
+        A = (dismat if square else prdataset)(data, y, weights=weights)
         self.mapping_ = U.fit(A)
         return self
+
+    def _named(self, values: Array, identify: bool = True) -> Dataset:
+        """The values, with the column names of the data frame that was fitted."""
+        A = as_dataset(values, identify=identify, copy=identify)
+        if not hasattr(self, "feature_names_in_") or self.__sklearn_tags__().input_tags.pairwise:
+            return A
+        return A.with_featlab(as_vector(self.feature_names_in_))
 
     def _outputs(self, X: Any) -> Dataset:
         """The trained mapping's outputs, after scikit-learn's checks of X."""
         check_is_fitted(self)
-        values = validate_data(self, X, reset=False, dtype=(np.float64, np.float32))
-        B = X if isinstance(X, Dataset) else as_dataset(values, identify=False)
+        values = validate_data(self, X, reset=False, **_CHECKS)
+        B = X if isinstance(X, Dataset) else self._named(values, identify=False)
         R = self.mapping_.apply(B)
         if len(R) != len(B):
             raise ValueError(
@@ -111,6 +162,44 @@ class MappingTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Mapp
         ones = np.ones((1, self.n_features_in_))
         return self.mapping_.size_out or int(np.shape(ones * self.mapping_)[1])
 
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """The names that the mapping keeps or gives, and otherwise numbered ones."""
+        numbered = super().get_feature_names_out(input_features)
+        given = getattr(self, "feature_names_in_", input_features)
+        if given is None:
+            return numbered
+        probe = prdataset(np.ones((1, self.n_features_in_)), featlab=as_vector(given))
+        names = self.mapping_.apply(probe).columns.names
+        usable = names is not None and names.dtype.kind == "U" and len(set(names)) == len(numbered)
+        return names.astype(object) if usable else numbered
+
     def transform(self, X: Any) -> Array:
         """The mapped data."""
         return +self._outputs(X)
+
+
+class _Weighted(MappingEstimator):
+    """scikit-learn tells by the signature of `fit` whether an estimator takes weights."""
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        """Train. Of a dataset X the priors, groups and other annotations are used too."""
+        if sample_weight is not None:
+            sample_weight = check_array(sample_weight, ensure_2d=False, input_name="sample_weight")
+            if sample_weight.ndim != 1 or not sample_weight.any():
+                raise ValueError("sample_weight must hold one weight an object, and not all zero.")
+        return self._fit(X, y, sample_weight)
+
+
+class WeightedClassifier(_Weighted, MappingClassifier):
+    """A classifier of the toolbox that takes `sample_weight`."""
+
+
+class WeightedTransformer(_Weighted, MappingTransformer):
+    """A mapping of the toolbox that gives features and takes `sample_weight`."""
+
+
+def estimator_of(U: Mapping) -> MappingEstimator:
+    """U in the class that says what it gives and takes."""
+    if _uses_weights(U):
+        return WeightedClassifier(U) if U.classifier else WeightedTransformer(U)
+    return MappingClassifier(U) if U.classifier else MappingTransformer(U)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import Affine
-from prtoolbox.base import CACHE, Array, Record, map_rows, row_blocks
+from prtoolbox.base import CACHE, Array, Record, interruptible, map_rows, require, row_blocks
 from prtoolbox.numerics import strided
 
 _PATHS = CACHE // 4
@@ -17,6 +17,9 @@ _PATHS = CACHE // 4
 
 _LEVELS = 4
 """The levels that they descend before the finished ones are dropped, which costs about a level."""
+
+_QUICK = 100_000
+"""Up to this many entries in the data, a tree grows so fast that Ctrl-C can wait for it."""
 
 _DAMAGED = "This tree is damaged: {}. Train it again."
 
@@ -123,17 +126,30 @@ class NodeTable:
         return reached.reshape(len(roots), m).T - roots
 
 
+def grow(X: Array, y: Array, weights: Array | None, **settings: Any) -> Any:
+    """scikit-learn's tree, fitted to data from `in_single_precision`, which needs no checks."""
+    estimator = require("sklearn.tree").DecisionTreeClassifier(**settings)
+
+    def fit() -> Any:
+        with require("sklearn").config_context(skip_parameter_validation=True):
+            return estimator.fit(X, y, sample_weight=weights, check_input=False)
+
+    return fit() if X.size <= _QUICK else interruptible(fit)
+
+
 def robust_scaling(X: Array) -> Affine:
-    """The scaling to a median of 0 and an interquartile range of 1, estimated from some rows.
+    """The scaling to a median of 0 and an interquartile range near 1, estimated from some rows.
 
     scikit-learn's trees round the features to single precision, and ignore differences below 1e-7.
+    The factors are powers of 2, so that a value midway between two whole numbers stays there.
     """
     sample = np.sort(strided(X, 200), axis=0).astype(float)
     lower, center, upper = sample[[len(sample) // 4, len(sample) // 2, 3 * len(sample) // 4]]
     spread = upper - lower
     flat = spread == 0
     spread[flat] = np.abs(X[:, flat] - center[flat]).max(axis=0)
-    return Affine(1 / np.where(spread > 0, spread, 1), center)
+    _, exponents = np.frexp(spread)
+    return Affine(np.ldexp(1.0, -exponents), center)
 
 
 def in_single_precision(scaling: Affine, X: Array) -> Array:

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from prtoolbox.algebra import Affine, Dataset, Mapping, Selection, Untrained, chain
-from prtoolbox.base import Array, require, warn
+from prtoolbox.base import Array, interruptible, require, warn
 from prtoolbox.mappings.dissimilarity import LETTERS, proxm
+from prtoolbox.mappings.scikit.settings import FITTING
 from prtoolbox.numerics import strided
 
 _HELD_WHOLE = 6000
 """Up to this many objects, one kernel matrix by BLAS beats the solver's own evaluations."""
 _STEPS, _STEPS_AN_OBJECT = 1_000_000, 200
-"""The solver cannot be interrupted, so it stops after the larger of these."""
+"""The solver stops after the larger of these."""
+_SMALL = 500
+"""Up to this many objects a tight tolerance costs little, and Ctrl-C can wait for the solver."""
 _SOLVABLE = 1e3
 """A product of the cost and the kernel's size at which the solver is still quick."""
 _NO_CONVERGENCE = (
@@ -45,17 +48,24 @@ class Machines(NamedTuple):
 def solve(
     A: Dataset, kernel: Mapping | None, tasks: Sequence[Task], *, centre: bool, **cost: float
 ) -> Machines:
-    """Solve each task for a cost `C` or `nu`. With no kernel, A is the kernel matrix itself."""
+    """Solve each task for a cost `C` or `nu`. With no kernel, A is the kernel matrix itself.
+
+    An object's weight multiplies its cost, which gives the optimum for so many copies of it.
+    """
     stages: list[Mapping] = []
     if centre and kernel is not None:
-        stages.append(Affine(np.ones(A.shape[1]), A.data.mean(axis=0, dtype=float), name="centre"))
+        if A.weights is None:
+            mean = A.data.mean(axis=0, dtype=float)
+        else:
+            mean = np.average(A.data, axis=0, weights=A.weights)
+        stages.append(Affine(np.ones(A.shape[1]), mean, name="centre"))
         A = stages[0].apply(A)
     native = _native(kernel)
     if native and len(A) > _HELD_WHOLE:
         X, settings, sign = A.data, native, 1
     else:
         (X, sign), settings = _kernel_matrix(A, kernel), {}
-    duals, biases, cost = _dual_solutions(X, settings, tasks, cost)
+    duals, biases, cost = _dual_solutions(X, A.copies, settings, tasks, cost)
     if native.get("kernel") == "linear":
         stages.append(Affine(A.data.T @ duals, shift=biases))
     else:
@@ -77,7 +87,11 @@ def _kernel_matrix(A: Dataset, kernel: Mapping | None) -> tuple[Array, int]:
 
 
 def _dual_solutions(
-    X: Array, settings: dict[str, Any], tasks: Sequence[Task], cost: dict[str, float]
+    X: Array,
+    copies: Array | None,
+    settings: dict[str, Any],
+    tasks: Sequence[Task],
+    cost: dict[str, float],
 ) -> tuple[Array, Array, dict[str, float]]:
     """The dual coefficients (objects, tasks), the biases, and the cost at which all converged.
 
@@ -86,29 +100,31 @@ def _dual_solutions(
     duals, biases = np.zeros((len(X), len(tasks))), np.empty(len(tasks))
     for j, (rows, positive) in enumerate(tasks):
         part = X if len(rows) == len(X) else X[rows] if settings else X[np.ix_(rows, rows)]
-        machine = _fitted(part, positive, settings | cost)
+        # The solver's path depends on which side is positive, and so would on the classes' names.
+        sides, sign = positive == positive[0], 1 if positive[0] else -1
+        machine = _fitted(part, sides, None if copies is None else copies[rows], settings | cost)
         if machine.fit_status_ and "C" in cost:
             lower = min(cost["C"] / 10, _SOLVABLE / _kernel_size(part, settings))
             warn(f"{_NO_CONVERGENCE} The cost was lowered from {cost['C']:.2g} to {lower:.2g}.")
-            return _dual_solutions(X, settings, tasks, {"C": lower})
+            return _dual_solutions(X, copies, settings, tasks, {"C": lower})
         if machine.fit_status_:
             warn(f"{_NO_CONVERGENCE} It was stopped early.")
-        duals[rows[machine.support_], j] = machine.dual_coef_[0]
-        biases[j] = machine.intercept_[0]
+        duals[rows[machine.support_], j] = sign * machine.dual_coef_[0]
+        biases[j] = sign * machine.intercept_[0]
     return duals, biases, cost
 
 
-def _fitted(X: Array, positive: Array, settings: dict[str, Any]) -> Any:
+def _fitted(X: Array, positive: Array, copies: Array | None, settings: dict[str, Any]) -> Any:
     """scikit-learn's machine, whose `fit_status_` is 1 if it ran out of steps."""
     svm = require("sklearn.svm")
     machine = (svm.SVC if "C" in settings else svm.NuSVC)(
         **{"kernel": "precomputed"} | settings,
-        tol=1e-5 if len(X) <= 500 else 1e-3,  # Small problems can afford it.
+        tol=1e-5 if len(X) <= _SMALL else 1e-3,
         max_iter=max(_STEPS, _STEPS_AN_OBJECT * len(X)),
     )
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", require("sklearn.exceptions").ConvergenceWarning)
-        return machine.fit(X, positive)
+    fit = partial(machine.fit, X, positive, sample_weight=copies)
+    with FITTING:
+        return fit() if len(X) <= _SMALL else interruptible(fit)
 
 
 def _kernel_size(X: Array, settings: dict[str, Any]) -> float:

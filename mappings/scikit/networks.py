@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
-import warnings
+from collections.abc import Sequence
+from contextlib import nullcontext
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from prtoolbox.algebra import Affine, Dataset, Mapping, as_dataset, routine
-from prtoolbox.base import Array, check_count, map_rows, require
+from prtoolbox.base import Array, check_count, check_floats, map_rows, one_blas_thread, require
 from prtoolbox.evaluation import testc
-from prtoolbox.mappings.scikit.settings import random_state, sample_weight
+from prtoolbox.mappings.scikit.settings import FITTING, class_numbers, random_state, sample_weight
 from prtoolbox.numerics import log_shares
 
 _ROUND = 20
 """Iterations between two looks at a tuning set."""
+
+_ITERATIONS = 200
+"""The limit that an infinite number of iterations stands for."""
+
+_MOST_TUNED = 10**6
+"""The most iterations with a tuning set, where all are run because none counts as the last."""
+
+_WEIGHT_COPIES = 30
+"""L-BFGS holds ten pairs of steps and gradients, and some working copies."""
 
 
 class Network(Mapping, kind="network"):
@@ -47,43 +58,78 @@ def _trained(
     A: Dataset, units: Any, iterations: float, w0: Any, T: Any, seed: Any, **settings: Any
 ) -> tuple[Network, Array]:
     """The network that errs least on T, or else the last, and the loss after each round."""
-    from threadpoolctl import threadpool_limits
-
-    if w0 is not None and not (isinstance(w0, Network) and w0.size_in == A.shape[1]):
-        raise ValueError("w0 must be a network that was trained on the same features.")
-    spread = A.data.std(axis=0, dtype=float)
-    scaling = Affine(1 / np.where(spread > 0, spread, 1), A.data.mean(axis=0, dtype=float))
-    if w0 is not None:
-        scaling, units = w0.scaling, w0.units
-    most = 200 if iterations == np.inf else check_count(iterations, "The number of iterations")
+    scaling = _scaling(A, w0)
     net = require("sklearn.neural_network").MLPClassifier(
-        [check_count(n, "The size of a layer") for n in np.ravel(units)],
+        _checked_units(A, units if w0 is None else w0.units),
         activation="tanh",
         warm_start=True,
         random_state=random_state(seed),
         **settings,
     )
-    X, weights = scaling.transform(A.data), sample_weight(A)
-    networks, losses = [], []
+    numbers = class_numbers(A)
+    X, y, weights = scaling.transform(A.data), numbers[A.nlab], sample_weight(A)
+    least, losses = np.inf, []
     # L-BFGS runs on SciPy's BLAS, whose threads and NumPy's would get in each other's way.
-    with warnings.catch_warnings(), threadpool_limits(1 if net.solver == "lbfgs" else None):
-        # Stopping after a set number of iterations is how these networks are meant to be used.
-        warnings.simplefilter("ignore", require("sklearn.exceptions").ConvergenceWarning)
-        # scikit-learn turns Ctrl-C into this warning and hands back a half-trained network.
-        warnings.filterwarnings("error", "Training interrupted")
+    with FITTING, one_blas_thread() if net.solver == "lbfgs" else nullcontext():
         if w0 is not None:  # One step makes the layers, which then take the weights of w0.
-            net.set_params(max_iter=1).fit(X, A.nlab)
-            net.coefs_, net.intercepts_ = ([*map(np.array, p)] for p in (w0.weights, w0.biases))
-        for steps in [most] if T is None else np.diff([*range(0, most, _ROUND), most]):
-            try:
-                net.set_params(max_iter=int(steps)).fit(X, A.nlab, sample_weight=weights)
-            except UserWarning as warning:
-                raise warning.__context__ or warning from None
-            layers = tuple(net.coefs_), tuple(net.intercepts_)
-            networks.append(Network(scaling, *layers, labels=A.lablist, inputs=A.columns))
+            _advance(net, 1, X, y, weights)
+            net.coefs_, net.intercepts_ = _reordered(w0.weights, w0.biases, np.argsort(numbers))
+        for steps in _rounds(iterations, tuned=T is not None):
+            _advance(net, steps, X, y, weights)
+            layers = map(tuple, _reordered(net.coefs_, net.intercepts_, numbers))
+            W = Network(scaling, *layers, labels=A.lablist, inputs=A.columns)
+            error = 0 if T is None else testc(as_dataset(T), W)
+            if error < least:
+                best, least = W, error
             losses.append(net.loss_)
-    best = -1 if T is None else int(np.argmin([testc(as_dataset(T), W) for W in networks]))
-    return networks[best], np.array(getattr(net, "loss_curve_", losses))
+    return best, np.array(getattr(net, "loss_curve_", losses))
+
+
+def _scaling(A: Dataset, w0: Any) -> Affine:
+    """The standardisation of the features; that of the starting network, if there is one."""
+    if w0 is None:
+        spread = A.data.std(axis=0, dtype=float)
+        return Affine(1 / np.where(spread > 0, spread, 1), A.data.mean(axis=0, dtype=float))
+    fits = isinstance(w0, Network) and (w0.size_in, len(w0.classes)) == (A.shape[1], len(A.lablist))
+    if not fits:
+        raise ValueError("w0 must be a network that was trained on the same features and classes.")
+    return w0.scaling
+
+
+def _checked_units(A: Dataset, units: Any) -> list[int]:
+    """The sizes of the hidden layers, whose weights and activations must fit in memory."""
+    sizes = [check_count(n, "The size of a layer") for n in np.ravel(units)]
+    for shape in pairwise([A.shape[1], *sizes, len(A.lablist)]):
+        check_floats(shape, "Training a layer", "Use fewer units.", _WEIGHT_COPIES)
+    check_floats((len(A), sum(sizes)), "A matrix of activations", "Use fewer units.")
+    return sizes
+
+
+def _rounds(iterations: float, tuned: bool) -> list[int]:
+    """The iterations in each round; without a tuning set there is only one."""
+    most = _ITERATIONS if iterations == np.inf else iterations
+    most = check_count(most, "The number of iterations", most=_MOST_TUNED if tuned else np.inf)
+    return [min(_ROUND, most - done) for done in range(0, most, _ROUND)] if tuned else [most]
+
+
+def _advance(net: Any, steps: int, X: Array, y: Array, weights: Array | None) -> None:
+    """Train for so many more iterations."""
+    try:
+        net.set_params(max_iter=steps).fit(X, y, sample_weight=weights)
+    except UserWarning as warning:  # Behind it is the KeyboardInterrupt.
+        raise warning.__context__ or warning from None
+
+
+def _reordered(
+    weights: Sequence[Array], biases: Sequence[Array], order: Array
+) -> tuple[list[Array], list[Array]]:
+    """Copies of the layers, in which output j stands for the class that output order[j] did."""
+    weights, biases = [*map(np.array, weights)], [*map(np.array, biases)]
+    if len(order) > 2:
+        weights[-1], biases[-1] = weights[-1].take(order, axis=1), biases[-1][order]
+    elif order[0] == 1:
+        weights[-1], biases[-1] = -weights[-1], -biases[-1]
+    return weights, biases
 
 
 def _default_units(A: Dataset, objects_a_weight: int) -> int:

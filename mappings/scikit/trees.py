@@ -8,17 +8,31 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import Affine, Dataset, Mapping, as_dataset, check_values, matched, routine
-from prtoolbox.base import Array, check_count, check_number, positions, renumber, require
+from prtoolbox.base import (
+    Array,
+    check_count,
+    check_memory,
+    check_number,
+    generator,
+    positions,
+    renumber,
+    run_jobs,
+    seeded,
+)
 from prtoolbox.mappings.scikit.growing import (
     BinaryTree,
     NodeTable,
+    grow,
     in_single_precision,
     robust_scaling,
 )
-from prtoolbox.mappings.scikit.settings import random_state, sample_weight
+from prtoolbox.mappings.scikit.settings import class_numbers, random_state, sample_weight
 
 _PRTOOLS_CRITERIA = {"infcrit": "entropy", "maxcrit": "gini", "fishcrit": "gini"}
 _C45_CRITERIA = {"igr": "entropy", "gini": "gini", "miscls": "gini"}
+
+_TREE_BYTES, _NODE_BYTES = 1000, 64
+"""What a forest holds for each tree and each node, with the table in which they are walked."""
 
 
 class DecisionTree(Mapping, kind="decision_tree"):
@@ -68,10 +82,9 @@ def _grown(A: Dataset, chi2: float, weights: Array | None, **settings: Any) -> D
     """
     scaling = robust_scaling(A.data)
     X = in_single_precision(scaling, A.data)
-    estimator = require("sklearn.tree").DecisionTreeClassifier(
-        min_impurity_decrease=chi2 / (2 * np.log(2) * len(A)), **settings
-    )
-    tree = BinaryTree.of(estimator.fit(X, A.nlab, sample_weight=weights))
+    least = chi2 / (2 * np.log(2) * A.class_totals.sum())
+    y = class_numbers(A)[A.nlab]
+    tree = BinaryTree.of(grow(X, y, weights, min_impurity_decrease=least, **settings))
     return DecisionTree(scaling, tree, tree.counts(X, A.nlab, len(A.lablist), weights))
 
 
@@ -84,13 +97,16 @@ def _pruned(W: DecisionTree, A: Dataset, T: Any, penalty: float, who: str) -> De
         nlab = renumber(T.nlab, positions(T.lablist, A.lablist))
         if nlab.max() < 0:
             raise ValueError(f"{who} needs a pruning set t with the training set's labels.")
-        X = in_single_precision(W.scaling, T.data[nlab >= 0])
-        counts, penalty = W.tree.counts(X, nlab[nlab >= 0], len(A.lablist)), 0
-    correct = counts[np.arange(len(counts)), W.counts.argmax(axis=1)]
+        known = nlab >= 0
+        X = in_single_precision(W.scaling, T.data[known])
+        weights = None if T.copies is None else T.copies[known]
+        counts, penalty = W.tree.counts(X, nlab[known], len(A.lablist), weights), 0
+    winners = W.counts == W.counts.max(axis=1, keepdims=True)
+    correct = (counts * winners).sum(axis=1) / winners.sum(axis=1)  # Classes that tie share.
     return W.replace(tree=W.tree.pruned(counts.sum(axis=1) - correct + penalty))
 
 
-@routine(classifier=True, options={"crit": _PRTOOLS_CRITERIA})
+@routine(classifier=True, weights="used", options={"crit": _PRTOOLS_CRITERIA})
 def treec(A: Dataset, crit: str = "infcrit", prune: float = 0, t: Any = None) -> DecisionTree:
     """Binary decision tree.
 
@@ -114,11 +130,11 @@ def treec(A: Dataset, crit: str = "infcrit", prune: float = 0, t: Any = None) ->
     """
     if check_number(prune, "prune", least=-2) < 0 and prune not in (-1, -2):
         raise ValueError(f"prune must be -2, -1, 0 or positive, not {prune}.")
-    W = _grown(A, max(prune, 0), None, criterion=_PRTOOLS_CRITERIA[crit], random_state=0)
+    W = _grown(A, max(prune, 0), A.copies, criterion=_PRTOOLS_CRITERIA[crit], random_state=0)
     return W if prune >= 0 else _pruned(W, A, t if prune == -2 else None, 1, "treec")
 
 
-@routine(classifier=True, options={"crit": _PRTOOLS_CRITERIA})
+@routine(classifier=True, weights="used", options={"crit": _PRTOOLS_CRITERIA})
 def stumpc(A: Dataset, crit: str = "infcrit", n: int = 1) -> DecisionTree:
     """Decision tree of depth n.
 
@@ -135,11 +151,15 @@ def stumpc(A: Dataset, crit: str = "infcrit", n: int = 1) -> DecisionTree:
 
     See also: treec, adaboostc
     """
-    depth = check_count(n, "The depth n")
-    return _grown(A, 0, None, criterion=_PRTOOLS_CRITERIA[crit], max_depth=depth, random_state=0)
+    depth, criterion = min(check_count(n, "The depth n"), len(A)), _PRTOOLS_CRITERIA[crit]
+    return _grown(A, 0, A.copies, criterion=criterion, max_depth=depth, random_state=0)
 
 
-@routine(classifier=True, options={"crit": _C45_CRITERIA, "prune": ("", "prunep", "prunet")})
+@routine(
+    classifier=True,
+    weights="used",
+    options={"crit": _C45_CRITERIA, "prune": ("", "prunep", "prunet")},
+)
 def dtc(
     A: Dataset,
     crit: str = "igr",
@@ -186,7 +206,7 @@ def dtc(
     return _pruned(W, A, t if prune == "prunet" else None, 1 if prune else 0, "dtc")
 
 
-@routine(classifier=True)
+@routine(classifier=True, weights="used")
 def randomforestc(
     A: Dataset, l: int = 200, n: int = 1, *, seed: Any = None, n_jobs: int | None = None
 ) -> Forest:
@@ -194,8 +214,8 @@ def randomforestc(
 
         W = randomforestc(A, l, n)
 
-    The output is each class's share of the votes. The forest is scikit-learn's, whose bootstrap
-    ignores the classes.
+    The output is each class's share of the votes. The trees are scikit-learn's. The bootstrap
+    ignores the classes, and draws objects in proportion to their weights.
 
     >>> A, B = gendat(gendatb([100, 100], seed=0), 0.5, 0)
     >>> B * randomforestc(A, 20, seed=0) * testc < 0.15
@@ -205,13 +225,23 @@ def randomforestc(
 
     See also: treec, baggingc, adaboostc
     """
-    scaling = robust_scaling(A.data)
-    forest = require("sklearn.ensemble").RandomForestClassifier(
-        check_count(l, "The number of trees l"),
-        max_features=min(check_count(n, "n", least=0), A.shape[1]) or None,
-        random_state=random_state(seed),
-        n_jobs=n_jobs,
-    )
-    members = forest.fit(in_single_precision(scaling, A.data), A.nlab).estimators_
-    winners = (member.tree_.value[:, 0].argmax(axis=1).astype(np.int32) for member in members)
-    return Forest(scaling, tuple(map(BinaryTree.of, members)), tuple(winners))
+    count = check_count(l, "The number of trees l")
+    tried = min(check_count(n, "n", least=0), A.shape[1]) or None
+    scaling, numbers = robust_scaling(A.data), class_numbers(A)
+    X, y, classes = in_single_precision(scaling, A.data), numbers[A.nlab], np.argsort(numbers)
+    copies = np.ones(len(A)) if A.copies is None else A.copies
+    draws, shares = check_count(round(copies.sum()), "The total weight"), copies / copies.sum()
+
+    def member(_: int) -> tuple[BinaryTree, Array]:
+        drawn = generator().multinomial(draws, shares).astype(float)
+        fitted = grow(X, y, drawn, max_features=tried, random_state=random_state(None))
+        winners = classes[fitted.tree_.value[:, 0].argmax(axis=1)]
+        return BinaryTree.of(fitted), winners.astype(np.int32)
+
+    with seeded(seed):
+        first = member(0)
+        size = count * (_TREE_BYTES + _NODE_BYTES * len(first[0].left))
+        check_memory(size, f"A forest of {count:,} trees", "Use fewer.")
+        others = run_jobs(member, range(1, count), n_jobs, "Growing trees", prefer="threads")
+    trees, winners = zip(first, *others, strict=True)
+    return Forest(scaling, trees, winners)

@@ -125,3 +125,72 @@ def test_a_damaged_forest_is_not_walked():
     ):
         with pytest.raises(ValueError, match="damaged"):
             B * W.replace(trees=(first, tree.replace(**damage), last))
+
+
+def discrete(seed):
+    """Noisy classes on a small grid, so that rows repeat, counts tie and objects lie on splits."""
+    rng = np.random.default_rng(seed)
+    y = rng.integers(0, 3, 150)
+    return prdataset(rng.integers(0, 6, (150, 3)) + y[:, None] * [1, 0, 2], y)
+
+
+@pytest.mark.parametrize("prior", [None, [0.2, 0.3, 0.5]])
+@pytest.mark.parametrize(
+    "train",
+    [
+        lambda T, _: treec(T),
+        lambda T, _: treec(T, "maxcrit", -1),
+        lambda T, _: treec(T, [], 8),
+        lambda T, tuning: treec(T, [], -2, tuning),
+        lambda T, _: stumpc(T, [], 2),
+        lambda T, _: dtc(T, [], 0.9, "prunep"),
+        lambda T, tuning: dtc(T, "gini", 0, "prunet", tuning),
+    ],
+)
+def test_trees_count_a_weight_as_copies(train, prior):
+    weights = np.random.default_rng(0).integers(0, 4, 150)
+    sets, S = [prdataset(discrete(seed), prior=prior) for seed in (1, 2)], discrete(3)
+    weighted = train(*(prdataset(T, weights=weights) for T in sets))
+    copied = train(*(T[np.repeat(np.arange(150), weights)] for T in sets))
+    assert_close(S * weighted, S * copied)
+
+
+def test_a_forest_draws_objects_by_their_weights():
+    T = prdataset(np.zeros((2, 1)), ["a", "b"], weights=[2, 1])
+    votes = T * randomforestc(T, 1000, seed=0)
+    # Class a wins if it is at least two of three draws.
+    assert votes.data[0, 0] == pytest.approx(20 / 27, abs=0.05)
+
+
+def test_a_forest_is_the_same_for_any_number_of_jobs():
+    assert_close(B * randomforestc(A, 9, seed=0, n_jobs=2), B * randomforestc(A, 9, seed=0), 0)
+
+
+@pytest.mark.parametrize("names", [["z", "y"], ["y", "z", "x"]], ids=len)
+@pytest.mark.parametrize(
+    "U",
+    [
+        treec,
+        treec([], [], -2, None),
+        dtc,
+        randomforestc(9, seed=0),
+        neurc,
+        lmnc(3, 20, seed=0),
+        bpxnc(3, 20, seed=0),
+        svc,
+        libsvc("r", 3),
+        pksvc,
+    ],
+    ids=getname,
+)
+def test_the_names_of_the_classes_do_not_matter(U, names):
+    T, S = discrete(1), discrete(2)
+    T = T[T.nlab < len(names)].without_empty_classes()
+    renamed = prdataset(+T, np.array(names)[T.nlab])
+    assert_close((S * (renamed * U)).data, (S * (T * U)).data[:, np.argsort(names)], 1e-6)
+
+
+def test_a_network_starts_from_the_given_one_in_any_order_of_the_classes():
+    for T in (A, gendatb(seed=0)):
+        W = lmnc(T, 6, seed=0)
+        assert_close(T * lmnc(T[::-1], [], 1, W), T * W, 0.1)
