@@ -94,7 +94,7 @@ def parzenc(A: Dataset, h: Any = None) -> tuple[Parzen, Any]:
     return Parzen(A, _width_matrix(h, A)), h
 
 
-@routine(classifier=True, outputs=("h",))
+@routine(classifier=True, outputs=("h",), weights="used")
 def parzendc(A: Dataset, h: Any = None) -> tuple[Parzen, Array]:
     """Parzen classifier with the best density estimate for each class.
 
@@ -125,7 +125,7 @@ def parzendc(A: Dataset, h: Any = None) -> tuple[Parzen, Array]:
     return W, W.widths
 
 
-@routine(reads_labels=True, outputs=("h",))
+@routine(reads_labels=True, outputs=("h",), weights="used")
 def parzenm(A: Dataset, h: Any = None) -> tuple[Parzen, Array]:
     """Parzen density estimate.
 
@@ -152,7 +152,7 @@ def parzenm(A: Dataset, h: Any = None) -> tuple[Parzen, Array]:
     return W, W.widths
 
 
-@routine(terminal=True)
+@routine(terminal=True, weights="used")
 def parzenml(A: Dataset) -> float:
     """The kernel width with the largest leave-one-out likelihood.
 

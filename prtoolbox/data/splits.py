@@ -11,6 +11,7 @@ from prtoolbox.base import Array, check_count, has_repeats, listing, positions, 
 from prtoolbox.data.dataset import Dataset
 from prtoolbox.data.objects import Objects, SomeObjects
 from prtoolbox.data.units import STRETCHES, Units
+from prtoolbox.numerics import classes_by_first_row
 
 Split = tuple[Array, Array]
 """The training rows and the test rows."""
@@ -52,7 +53,8 @@ class Folds:
         self.count = min(count or len(free), len(free))
         # Shuffle the units, sort them by class, and deal them to the folds in turn.
         free = _own_stream(rng).permutation(free)
-        free = free[np.argsort(positions(units.classes[free], units.class_order), kind="stable")]
+        places = positions(units.classes[free], classes_by_first_row(A.nlab))
+        free = free[np.argsort(places, kind="stable")]
         of_unit = np.full(len(units), -1)
         of_unit[free] = np.arange(len(free)) % self.count
         self.numbers = of_unit[units.ids]
@@ -143,7 +145,7 @@ def bootstrap(A: Objects, rng: np.random.Generator) -> Split:
     """Units drawn with replacement within each class, and the rows that were never drawn."""
     units, drawn, rng = Units(A), {}, _own_stream(rng)
     by_unit, starts = np.argsort(units.ids, kind="stable"), np.cumsum(units.sizes) - units.sizes
-    for j in units.class_order:
+    for j in classes_by_first_row(A.nlab):
         members = np.flatnonzero(units.classes == j)
         pinned = members[units.pinned[members]]
         chosen = np.r_[pinned, rng.choice(members, len(members) - len(pinned))]

@@ -121,12 +121,6 @@ class Units:
             pinned[:] = False
         return pinned
 
-    @cached_property
-    def class_order(self) -> Array:
-        """The classes by their first rows: in this order, no draw depends on their names."""
-        classes, firsts = np.unique(self.A.nlab, return_index=True)
-        return classes[np.argsort(firsts)]
-
     def holding(self, rows: Array) -> Array:
         """Which units hold one of these rows; -1 stands for none."""
         held = np.zeros(len(self), bool)

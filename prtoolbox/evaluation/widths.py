@@ -22,7 +22,8 @@ def leave_one_out_width(A: Dataset, who: str) -> float | None:
     """
     if len(A) < 2:
         return None
-    return likeliest_width(_sampled_distances(A, who)[2], A.shape[1])
+    A, rows, D = _sampled_distances(A, who)
+    return likeliest_width(D, A.shape[1], A.copies, rows)
 
 
 def class_widths(A: Dataset, units: Array, who: str) -> Array:

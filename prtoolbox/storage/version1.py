@@ -36,6 +36,14 @@ class Version1Decoder(Decoder):
                 return self._datafile(self._renamed(stored))
             case {"record": "inputs", "fields": stored}:
                 return self._columns(**self.fields(stored))
+            case {
+                "record": "neighbours" | "neighbour_density" | "parzen" as kind,
+                "fields": stored,
+            }:
+                fields = self.fields(stored)  # They were trained and applied without weights.
+                return self.record(
+                    kind, fields | {"objects": fields["objects"].replace(weights=None)}
+                )
         return super()._decode(node, frozen)
 
     def _renamed(self, stored: dict[str, Any]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ BLOCKWISE = [ldc, ldc(0.1, 0.1), qdc, udc, quadrc, pcldc(2), klldc(2), fisherm, 
 BLOCKWISE += [nmc, nmsc, fisherc, naivebc, pcam(2), klm(2)]
 BLOCKWISE += [scalem(kind) for kind in ("mean", "variance", "c-variance", "2-sigma", "domain")]
 NEIGHBOURS = [knnc, knnc(1), knnc(4), knnm, knnm(3), parzenc, parzenc(0.7)]
+NEIGHBOURS += [parzendc, parzenm]
 OTHERS = [mogc(seed=0), gaussm(2, seed=0), scalem * loglc(l2=1), pcam(2) * loglc(l2=1)]
 OTHERS += [mclassc(ldc * classc, "multi"), rejectc([], qdc, 0.2), adaboostc([], nmc, 5, seed=0)]
 OTHERS += [baggingc([], ldc, 3, seed=0), stacked([ldc * classc, nmc * classc]) * wvotec]
@@ -58,6 +59,7 @@ def test_results_that_are_no_mapping():
     for got, expected in zip(meancov(A, nargout=2), meancov(C, nargout=2), strict=True):
         assert_close(got, expected)
     assert_close(knnc(A).ek, knnc(C).ek)
+    assert parzenml(A) == pytest.approx(parzenml(C))
 
 
 def test_fractional_weights_against_numpy():
@@ -76,7 +78,7 @@ def test_equal_shares_are_no_weights(U):
     assert_same_outputs(A, prdataset(A, weights=np.full(64, 1 / 64)) * U, A * U)
 
 
-@over([ldc, qdc, udc, nmc, nmsc, fisherc, knnc, knnc(1), knnc(5), parzenc, naivebc])
+@over([ldc, qdc, udc, nmc, nmsc, fisherc, knnc, knnc(1), knnc(5), parzenc, parzendc, naivebc])
 def test_light_objects_have_little_say(U):
     A, B = gendats([100, 100], d=4, seed=0), gendats([200, 200], d=4, seed=1)
     wrong = np.arange(200) % 3 > 0
@@ -100,6 +102,11 @@ def test_left_out_equals_retraining(U, size):
     A = prdataset(objects(48, 3), prior=0, groups=groups, weights=weights)
     slow = vstack([A[groups == g] * (A[groups != g] * U) for g in np.unique(groups)])
     assert_close((A * U).left_out(A).logdata, slow.logdata)
+
+
+def test_samples_follow_the_weights():
+    W = parzenm(prdataset([[0.0], [10.0]], weights=[1, 3]), 0.1)
+    assert (W.sample(4000, seed=0) > 5).mean() == pytest.approx(0.75, abs=0.03)
 
 
 @over([perlc, vpc, weakc, baggingc([], perlc, 2), mclassc(vpc)])

@@ -72,3 +72,9 @@ def test_a_stored_mapping_finds_its_prototypes_in_a_matrix_that_is_made_anew():
     np.testing.assert_allclose((A + 0.5) * proxm(A[::-1]) * stored["W"], stored["output"])
     with pytest.raises(ValueError, match="missing"):
         A * proxm(prdataset(+A + 1, A.labels)) * stored["W"]
+
+
+def test_stored_neighbours_still_ignore_the_weights_of_their_objects():
+    stored = prload(Path(__file__).with_name("weighted_neighbours_v1.prt"))
+    for W, output in zip(stored["mappings"], stored["outputs"], strict=True):
+        assert_close(stored["input"] * W, output)
