@@ -17,7 +17,7 @@ def todataframe(A: Any, labels: str = "label") -> Any:
         A = prdataset(frame, "label")
 
     The frame has a column for each feature, named by its feature label, and last a column of
-    labels, whose name is `labels`. Groups become its index, named 'group_id'.
+    labels, whose name is `labels`. Groups and copies give its index, named 'group_id'.
 
     >>> todataframe(prdataset([[1, 2], [3, 4]], ["fig", "pear"], featlab=["width", "mass"]))
        width  mass label
@@ -33,7 +33,8 @@ def todataframe(A: Any, labels: str = "label") -> Any:
             f"A feature is named {labels!r}; give the labels another name, as in "
             "todataframe(A, labels='class')."
         )
-    index = None if A.groups is None else pandas.Index(A.groups, name="group_id")
+    groups = A.tied_groups()
+    index = None if groups is None else pandas.Index(groups, name="group_id")
     frame = pandas.DataFrame(np.array(A.data), index=index, columns=A.featlab, copy=False)
     frame[labels] = pandas.Series(A.labels).where(A.nlab >= 0).array
     return frame

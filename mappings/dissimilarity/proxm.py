@@ -66,7 +66,9 @@ class Proximity(Mapping, Narrowing, Selecting, kind="proximity"):
     @property
     def held(self) -> Dataset:
         """The prototypes as objects."""
-        return unlabelled(self.prototypes, self.keys).replace(origins=self.origins)
+        return unlabelled(self.prototypes, self.keys).replace(
+            groups=self.groups, origins=self.origins
+        )
 
     @cached_property
     def _columns(self) -> Prototypes:

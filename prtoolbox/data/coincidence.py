@@ -10,6 +10,9 @@ from prtoolbox.data.identity import derived_keys, occurrences
 _RARE = 0.1
 """A value that more than this share of a column holds singles out no object."""
 
+_PROBED = 16
+"""The rows that show what kind of matrix it is."""
+
 _SAMPLED = 64
 """The rows, and the columns, from which the chance that two rows are equal is estimated."""
 
@@ -17,9 +20,27 @@ _HONEST = 0.01
 """If a row has this chance of meeting an equal one, the data is discrete and repeats honestly."""
 
 
-def rounding_of(X: Array) -> float:
+def _rounding_of(X: Array) -> float:
     """The relative error of a distance near zero: from inner products, half of its digits."""
     return 1e-6 if X.dtype == np.float64 else 1e-3
+
+
+def is_self_comparison(X: Array, *, by_symmetry: bool) -> bool:
+    """Whether the leading square of a tall matrix has a zero diagonal, or else is symmetric."""
+    k, sample = X.shape[1], np.abs(X[:: len(X) // _PROBED + 1])
+    tolerance = _rounding_of(X) * sample.max(initial=0, where=np.isfinite(sample))
+    if (np.abs(X.diagonal()) <= tolerance).all():
+        return True
+    square = X[: k : k // _PROBED + 1, :: k // _PROBED + 1]
+    symmetric = np.allclose(square, square.T, rtol=0, atol=tolerance)
+    return by_symmetry and symmetric and bool(square.min() < square.max())
+
+
+def peaks_on_its_diagonal(D: Array) -> bool:
+    """Whether, in a sample of rows, nearly all entries lie below the diagonal one."""
+    step = len(D) // _PROBED + 1
+    diagonal = D.diagonal()[::step, None]
+    return bool(np.mean(D[::step] <= diagonal) > 0.9 and (D[::step] < diagonal).any())
 
 
 def rows_compared_with_themselves(X: Array, row_classes: Array, column_classes: Array) -> Array:
@@ -30,7 +51,7 @@ def rows_compared_with_themselves(X: Array, row_classes: Array, column_classes: 
     """
     lowest, highest = np.fmin.reduce(X, axis=0), np.fmax.reduce(X, axis=0)
     finite = np.abs(np.r_[lowest, highest, X[0]])
-    tolerance = rounding_of(X) * finite.max(initial=0, where=np.isfinite(finite))
+    tolerance = _rounding_of(X) * finite.max(initial=0, where=np.isfinite(finite))
 
     def rows_at(extremes: Array, level: float) -> Array:
         """The rows, if a proximity to itself is this extreme of the columns' extremes."""

@@ -19,7 +19,7 @@ from prtoolbox.base import (
     listing,
     warn,
 )
-from prtoolbox.data.coincidence import rounding_of
+from prtoolbox.data.coincidence import is_self_comparison, peaks_on_its_diagonal
 from prtoolbox.data.columns import Columns, Image
 from prtoolbox.data.datafile import Datafile
 from prtoolbox.data.dataset import Dataset, unlabelled
@@ -111,20 +111,13 @@ def dismat(D: Any, labels: Any = None, **annotations: Any) -> Dataset:
             f"dismat needs a square matrix, not {A.shape[0]} by {A.shape[1]}. For dissimilarities "
             "to other objects use prdataset(D, labels, featlab=labels_of_the_columns)."
         )
-    if len(A) > 1 and not is_lazy(A.values) and _peaks_on_its_diagonal(A.data):
+    if len(A) > 1 and not is_lazy(A.values) and peaks_on_its_diagonal(A.data):
         warn(
             "dismat got a matrix whose diagonal is its largest value, so these are similarities, "
             "and the nearest neighbour would be the least alike. Turn them into dissimilarities, "
             "such as S.max() - S."
         )
     return A.replace(columns=A.as_columns())
-
-
-def _peaks_on_its_diagonal(D: Array) -> bool:
-    """Whether, in a sample of rows, nearly all entries lie below the diagonal one."""
-    step = len(D) // 16 + 1
-    diagonal = D.diagonal()[::step, None]
-    return bool(np.mean(D[::step] <= diagonal) > 0.9 and (D[::step] < diagonal).any())
 
 
 def as_dataset(X: Any, *, identify: bool = True, copy: bool = True) -> Dataset:
@@ -195,10 +188,4 @@ def _compares_its_leading_rows(A: Dataset) -> bool:
         return False
     if not np.array_equal(A.featlab, A.take(slice(k)).labels):
         return False
-    step = k // 16 + 1
-    square, sample = A.data[:k:step, :k:step], np.abs(A.data[:: m // 16 + 1])
-    tolerance = rounding_of(A.data) * sample.max(initial=0, where=np.isfinite(sample))
-    if (np.abs(A.data.diagonal()) <= tolerance).all():
-        return True
-    symmetric = np.allclose(square, square.T, rtol=0, atol=tolerance)
-    return symmetric and k > len(A.lablist) and np.ptp(square) > 0
+    return is_self_comparison(A.data, by_symmetry=k > len(A.lablist))

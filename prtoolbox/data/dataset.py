@@ -52,7 +52,7 @@ class Dataset(Matrix, kind="dataset"):
         """
         columns, featlab = self.columns, self.featlab
         if isinstance(columns, Prototypes):
-            rows = self.rows_of(columns.keys, columns.origins)
+            rows = self.rows_of(columns)
             return rows if rows.max(initial=-1) >= 0 else self._coinciding_rows()
         if type(columns) is not Features or featlab is None or not has_repeats(featlab):
             return None

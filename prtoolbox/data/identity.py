@@ -16,6 +16,9 @@ _MARK = 1 << 62
 _LOW_PART = 1 << 32
 """Modulo this, the keys of a matrix's rows are those that format version 1 holds for them."""
 
+_MOST_ROWS = 1 << 30
+"""Keys that lie further apart than this stem from different matrices."""
+
 _LONGEST_GAP = 128
 """The bits that a new range of keys costs; a shorter gap between keys is cheaper as zero bits."""
 
@@ -62,6 +65,11 @@ def find_keys(keys: Array, among: Array) -> Array:
     if (stored := (found < 0) & ((keys < _MARK) | (among < _MARK).all())).any():
         found = np.where(stored, positions(keys % _LOW_PART, among % _LOW_PART), found)
     return found
+
+
+def of_one_matrix(keys: Array, others: Array) -> Array:
+    """For each pair of keys, whether they are those of two rows of one matrix."""
+    return np.abs(keys - others) < _MOST_ROWS
 
 
 def derived_keys(keys: Array, *parts: Array) -> Array:

@@ -13,18 +13,22 @@ from prtoolbox.base import (
     Array,
     Operand,
     Record,
-    as_vector,
     decode,
-    encode,
     has_repeats,
     is_blank,
-    is_missing,
     listing,
     positions,
     read_only,
     renumber,
 )
-from prtoolbox.data.identity import KeySet, linked
+from prtoolbox.data.annotations import (
+    checked_groups,
+    checked_labels,
+    checked_prior,
+    checked_weights,
+)
+from prtoolbox.data.columns import Prototypes
+from prtoolbox.data.identity import KeySet, linked, of_one_matrix
 
 SomeObjects = TypeVar("SomeObjects", bound="Objects")
 
@@ -45,9 +49,6 @@ ROW_FIELDS: dict[str, Callable[[Any], Array] | None] = {
 An optional field comes with the entries that its absence stands for, which are filled in when
 objects without it are joined to objects with it.
 """
-
-_MOST_FRACTIONS = 12
-"""More different labels than this, not all of them whole numbers, are measurements."""
 
 
 class Objects(Operand, Record):
@@ -116,18 +117,28 @@ class Objects(Operand, Record):
         keys = self.root_keys
         return KeySet.of(keys if self.donors is None else np.append(keys, self.donors))
 
-    def rows_of(self, keys: Array, origins: Array | None = None) -> Array:
-        """The row that each of these objects is, or else one of the same origin, or -1."""
-        rows = positions(keys, self.keys)
-        if origins is None and self.origins is None:
-            return rows
-        related = positions(keys if origins is None else origins, self.root_keys)
-        return np.where(rows < 0, related, rows)
+    def rows_of(self, prototypes: Prototypes) -> Array:
+        """The row that each prototype is, or else one of its origin or of its group, or -1."""
+        rows = positions(prototypes.keys, self.keys)
+        roots = prototypes.keys if prototypes.origins is None else prototypes.origins
+        if prototypes.origins is not None or self.origins is not None:
+            rows = np.where(rows < 0, positions(roots, self.root_keys), rows)
+        if prototypes.groups is not None and self.groups is not None and len(self):
+            mates = positions(prototypes.groups, self.groups)
+            # Unrelated data may well number its groups alike.
+            rows = np.where((rows < 0) & of_one_matrix(roots, self.root_keys[mates]), mates, rows)
+        return rows
 
     def ties(self) -> list[Array]:
         """The vectors whose equal entries mark rows that no split may separate."""
         repeating = [x for x in (self.origins, self.keys) if x is not None and has_repeats(x)]
         return repeating if self.groups is None else [self.groups, *repeating]
+
+    def tied_groups(self) -> Array | None:
+        """Groups that hold all `ties`, for a form of the data that has no identities."""
+        if not (ties := self.ties()):
+            return None
+        return self.groups if len(ties) == 1 and self.groups is not None else linked(*ties)
 
     def with_rows_known_to(self, others: Sequence[Objects]) -> Self:
         """These objects, with what other descriptions of the same rows know of them besides."""
@@ -260,36 +271,16 @@ class Objects(Operand, Record):
         self, labels: Any = None, prior: Any = None, groups: Any = None, weights: Any = None
     ) -> Self:
         """The objects with whichever of these is given, checked. `[]` unsets priors or weights."""
-        A, changes = self, {}
+        A, m = self, len(self)
         if not is_blank(labels):
-            labels = [labels] * len(self) if np.isscalar(labels) else labels
-            nlab, lablist = encode(self._one_each(as_vector(labels), "labels"))
-            _check_discrete(lablist, int((nlab >= 0).sum()))
+            nlab, lablist = checked_labels(labels, m)
             kept = self.prior is not None and np.array_equal(lablist, self.lablist)
             A = self.relabelled(nlab, lablist, self.prior if kept else None)
         if prior is not None:
-            changes["prior"] = _checked_prior(prior, A.lablist)
+            A = A.replace(prior=checked_prior(prior, A.lablist))
         if not is_blank(groups):
-            groups = self._one_each(as_vector(groups, "groups"), "groups").copy()
-            if is_missing(groups).any():
-                row = np.argmax(is_missing(groups))
-                raise ValueError(f"Row {row} has no group; give it a group of its own.")
-            changes["groups"] = groups
-        if weights is not None and is_blank(weights):
-            changes["weights"] = None
-        elif weights is not None:
-            weights = self._one_each(np.array(weights, dtype=float).reshape(-1), "weights")
-            if not (np.isfinite(weights).all() and (weights >= 0).all()):
-                raise ValueError("The weights must be finite and not negative.")
-            changes["weights"] = weights
-        return A.replace(**changes) if changes else A
-
-    def _one_each(self, values: Array, what: str) -> Array:
-        if len(values) != len(self):
-            raise ValueError(
-                f"There are {len(values)} {what} for {len(self)} objects; give one for each row."
-            )
-        return values
+            A = A.replace(groups=checked_groups(groups, m))
+        return A if weights is None else A.replace(weights=checked_weights(weights, m))
 
     def class_table(self) -> tuple[list[str], Iterable[Iterable[Any]]]:
         """The header and rows that describe the classes."""
@@ -305,35 +296,3 @@ class Objects(Operand, Record):
         sizes = listing(self.class_sizes, 12).replace(",", "")
         text = f"{c} {'classes' if c > 1 else 'class'}: [{sizes}]"
         return text + (f", {unlabelled} unlabelled" if unlabelled else "")
-
-
-def _check_discrete(lablist: Array, count: int) -> None:
-    """Refuse labels that are measurements. A few fractions that repeat, like doses, are not."""
-    fractions = lablist.dtype.kind == "f"  # Whole numbers have become ints.
-    if fractions and len(lablist) > min(max(count / 2, 2), _MOST_FRACTIONS):
-        raise ValueError(
-            f"The labels are real numbers ({listing(lablist, 4)}): {len(lablist)} different ones "
-            f"for {count} objects. Labels name classes, and there is no regression. Cut them into "
-            "classes, as with numpy.digitize, or if each is a class, give them as strings."
-        )
-
-
-def _checked_prior(prior: Any, lablist: Array) -> Array | None:
-    if is_blank(prior):
-        return None
-    if isinstance(prior, dict):
-        if set(prior) != set(lablist.tolist()):
-            raise ValueError(f"The priors must name exactly the classes {listing(lablist)}.")
-        prior = [prior[label] for label in lablist.tolist()]
-    values = np.array(prior, dtype=float).reshape(-1)
-    if len(lablist) and values.tolist() == [0]:
-        return np.full(len(lablist), 1 / len(lablist))
-    if len(values) != len(lablist):
-        raise ValueError(
-            f"There are {len(values)} priors for {len(lablist)} classes ({listing(lablist)}); "
-            "give one a class, or 0 for equal priors."
-        )
-    total = values.sum()
-    if not (values >= 0).all() or abs(total - 1) > 0.02:
-        raise ValueError(f"The priors must be non-negative and sum to 1; got {listing(values)}.")
-    return values if abs(total - 1) < 1e-12 else values / total

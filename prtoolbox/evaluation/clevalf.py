@@ -20,6 +20,7 @@ from prtoolbox.evaluation.trials import (
     Trial,
     checked_classifiers,
     checked_data,
+    checked_repetitions,
     checked_test_set,
 )
 
@@ -71,7 +72,7 @@ def clevalf(
     sizes = None
     if featsizes is not None:
         sizes = np.array([check_count(f, "A number of features") for f in np.ravel(featsizes)])
-    nreps = check_count(nreps, "nreps")
+    nreps = checked_repetitions(nreps, "nreps", S)
     # The cores share the splits and selectors, or if there is only one, its sizes.
     outer, inner = (n_jobs, None) if nreps * len(selectors) > 1 else (None, n_jobs)
 

@@ -56,7 +56,7 @@ class ConfusionMatrix(Tabular):
             "Confusion matrix",
             ["true \\ estimated", *label_texts(self.estimated_labels), "total"],
             [*rows, ["total", *counts.sum(axis=0), total]],
-            f"{self.errors:.12g} of {total:.12g} wrong ({self.errors / total:.1%})",
+            f"{round(self.errors, 2)} of {total.round(2)} wrong ({self.errors / total:.1%})",
         )
 
 

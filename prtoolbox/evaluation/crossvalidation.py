@@ -7,16 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prtoolbox.algebra import Data, Dataset, Folds, Mapping, Objects, routine
-from prtoolbox.base import (
-    Array,
-    check_count,
-    draw_seed,
-    generator,
-    positions,
-    renumber,
-    run_jobs,
-    seeded,
-)
+from prtoolbox.base import Array, draw_seed, generator, positions, renumber, run_jobs, seeded
 from prtoolbox.evaluation.comparison import Comparison, dataset_names
 from prtoolbox.evaluation.decisions import decided_classes, is_several, outputs_of
 from prtoolbox.evaluation.leaks import warn_of_repeats
@@ -27,6 +18,7 @@ from prtoolbox.evaluation.trials import (
     Trial,
     checked_classifiers,
     checked_data,
+    checked_repetitions,
     score,
     with_fixed_priors,
 )
@@ -82,7 +74,7 @@ def prcrossval(
     sets = [checked_data(B, "prcrossval") for B in given]
     for B in sets:
         warn_of_repeats(B)
-    nrep = check_count(nrep, "nrep")
+    nrep = checked_repetitions(nrep, "nrep", sets[0])
     with seeded(seed):
         stream = draw_seed()
         if U is None:

@@ -30,6 +30,7 @@ from prtoolbox.evaluation.trials import (
     Trial,
     checked_classifiers,
     checked_data,
+    checked_repetitions,
     checked_test_set,
 )
 
@@ -149,7 +150,7 @@ def _learning_curve(
     mappings, S = checked_classifiers(U, who), A.sliced()
     if T is None:
         warn_of_repeats(A)
-    samplers = [Sampler(S, generator()) for _ in range(check_count(nreps, "nreps"))]
+    samplers = [Sampler(S, generator()) for _ in range(checked_repetitions(nreps, "nreps", S))]
     plans = _plans(A, S, sizes, repsize, T is not None, who)
     _warn_if_inflated(samplers[0], min(plans, key=lambda plan: plan.size), who)
     trials = [Trial(S, V, T) for V in mappings]

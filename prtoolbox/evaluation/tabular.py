@@ -42,6 +42,9 @@ class Tabular(np.ndarray):
     def __reduce__(self) -> Any:
         return partial(type(self).of, **self.__dict__), (np.asarray(self),)
 
+    def __deepcopy__(self, memo: Any) -> Self:
+        return self.of(np.array(self), **self.__dict__)
+
     def __repr__(self) -> str:
         return self.table().text() if self.has_names else repr(np.asarray(self))
 

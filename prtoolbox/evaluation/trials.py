@@ -26,7 +26,7 @@ from prtoolbox.algebra import (
     matched,
     parts,
 )
-from prtoolbox.base import Array, has_repeats, positions, ranges
+from prtoolbox.base import Array, check_count, check_memory, has_repeats, positions, ranges
 from prtoolbox.evaluation.decisions import as_list
 from prtoolbox.evaluation.leaks import Foreknowledge
 from prtoolbox.evaluation.measures import error_counts, weighted_error
@@ -133,6 +133,13 @@ def checked_data(A: Any, who: str) -> Data:
     A = as_weighed(A if isinstance(A, Datafile) else as_dataset(A), who, "used")
     check_classes(A, who)
     return A
+
+
+def checked_repetitions(count: Any, what: str, A: Data) -> int:
+    """A number of repetitions whose splits, which are all drawn beforehand, fit in memory."""
+    n = check_count(count, what)
+    check_memory(n * (1000 + 16 * len(A)), f"Drawing {n:,} splits", "Ask for fewer repetitions.")
+    return n
 
 
 def with_fixed_priors(A: Data) -> Data:

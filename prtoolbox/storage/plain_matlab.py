@@ -39,7 +39,7 @@ def write_matlab(file: IO[bytes], A: Any) -> None:
         "lablist": A.lablist,
         "featlab": A.featlab,
         "prior": A.prior,
-        "groups": A.groups,
+        "groups": A.groups if A.origins is None else A.tied_groups(),
         "weights": A.weights,
         "featsize": featsize,
         "rate": A.rate,

@@ -193,3 +193,18 @@ def test_a_curve_over_ranked_prototypes_protects_only_those_in_use():
     assert clevalf(ranked, NEAREST, [2, 6], 0.5, 2, [], len).error.tolist() == [50, 50]
     with pytest.warns(PRWarning, match="test set smaller"):
         assert clevalf(ranked, NEAREST, [70], 0.5, 1, [], len).error[0] <= 30
+
+
+def test_prototypes_from_the_groups_of_the_test_objects_are_dropped():
+    rng = np.random.default_rng(0)
+    G, unrelated = grouped(rng), grouped(rng)
+    assert prcrossval(G[::2] * proxm(G[1::2]), NEAREST, 5, seed=0) > 0.35
+    assert prcrossval(G[::2], scalem * proxm(G[1::2]) * NEAREST, 5, seed=0) > 0.35
+    assert gendat(G * proxm(unrelated), 0.5)[0].shape[1] == len(unrelated)
+
+
+def test_related_rows_stay_together_in_a_frame_and_a_mat_file(tmp_path):
+    A = vstack([A := noise(np.random.default_rng(0)), A + 0.01])
+    prsave(tmp_path / "A.mat", A)
+    for B in (prdataset(todataframe(A), "label"), prload(tmp_path / "A.mat")):
+        assert prcrossval(B, knnc([], 1), 5, seed=0) > 0.35
