@@ -9,6 +9,7 @@ import numpy as np
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _CLASS_COLOURS = ("C0", "C3", "C2", "black", "C1", "C4", "C9", "C5", "C6", "C8")
 """Blue, red, green and black, and then Matplotlib's other colours."""
@@ -16,8 +17,8 @@ _CLASS_COLOURS = ("C0", "C3", "C2", "black", "C1", "C4", "C9", "C5", "C6", "C8")
 _MOST_PANELS = 150
 """Enough for all pairs of twelve features."""
 
-_PANEL_INCHES, _FIGURE_INCHES = (1.8, 1.4), (6.4, 4.8)
-"""The least width and height of a panel, and of a figure, which is Matplotlib's default."""
+_PANEL_INCHES = (1.8, 1.4)
+"""The least width and height of a panel."""
 
 
 def axes_for(ax: Axes | None) -> Axes:
@@ -32,6 +33,12 @@ def axes_for(ax: Axes | None) -> Axes:
 def literal(text: Any) -> str:
     """Text that Matplotlib shows as it is, without typesetting it as mathematics."""
     return str(text).replace("$", r"\$")
+
+
+def line_label(name: Any) -> str:
+    """A name as an artist's label, which `plt.legend()` shows even if it starts with `_`."""
+    text = literal(name)
+    return "\N{ZERO WIDTH SPACE}" + text if text.startswith("_") else text
 
 
 def legend(ax: Axes, artists: Sequence[Any], names: Sequence[Any], **style: Any) -> None:
@@ -78,7 +85,10 @@ def axes_of_dimension(ax: Axes | None, spatial: bool) -> Any:
 
 
 def panels(ax: Axes | None, rows: int, columns: int) -> Any:
-    """A matrix of axes that take the place of the given ones, or else fill a new figure."""
+    """A matrix of axes that take the place of the given ones, or of the current ones if empty.
+
+    Otherwise they fill the current figure if that is empty, and else a new one.
+    """
     if rows * columns > _MOST_PANELS:
         raise ValueError(
             f"{rows * columns} panels would be too small to read; select some features first, "
@@ -87,9 +97,28 @@ def panels(ax: Axes | None, rows: int, columns: int) -> Any:
     if ax is None:
         import matplotlib.pyplot as plt
 
-        size = np.maximum(_FIGURE_INCHES, np.multiply(_PANEL_INCHES, (columns, rows)))
-        return plt.subplots(rows, columns, figsize=size, squeeze=False, layout="constrained")[1]
+        figure = plt.gcf()
+        if figure.axes and not _is_empty(figure.gca()):
+            figure = plt.figure()
+        if len(figure.axes) <= 1:
+            _make_room(figure, rows, columns)
+        ax = figure.gca()
     place = ax.get_subplotspec()
     assert place is not None
     ax.remove()
     return place.subgridspec(rows, columns).subplots(squeeze=False)
+
+
+def _is_empty(ax: Axes) -> bool:
+    return not (ax.has_data() or ax.texts) and ax.get_subplotspec() is not None
+
+
+def _make_room(figure: Figure, rows: int, columns: int) -> None:
+    """Fit a figure to its panels, as far as the user has left its size and layout open."""
+    from matplotlib import rcParams
+
+    size = figure.get_size_inches()
+    if np.array_equal(size, rcParams["figure.figsize"]):
+        figure.set_size_inches(*np.maximum(size, np.multiply(_PANEL_INCHES, (columns, rows))))
+    if figure.get_layout_engine() is None:
+        figure.set_layout_engine("constrained")

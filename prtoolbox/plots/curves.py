@@ -9,8 +9,8 @@ import numpy as np
 from prtoolbox.algebra import Mapping, flattened
 from prtoolbox.base import Array, check_option, draw
 from prtoolbox.evaluation import Curve, KeepsCurve, Tabular
-from prtoolbox.plots.canvas import axes_for, legend, literal, set_font_size
-from prtoolbox.plots.options import SMALLEST_FONT, PlotOptions
+from prtoolbox.plots.canvas import axes_for, legend, line_label, literal, set_font_size
+from prtoolbox.plots.options import SMALLEST_FONT, PlotOptions, Style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -49,7 +49,7 @@ def plote(E: Any, *options: Any, ax: Axes | None = None) -> Axes:
     'nolegend'
     'legend', names
     'location', where       such as 'northeast' or 'upper right'; '...outside' is beside the axes
-    a style                 such as 'r-o', or a list with one a line
+    a style                 such as 'r-o' or 'red', or a list with one a line
     a number                below 5 the line width, otherwise the font size
 
     >>> E = cleval(gendatb(seed=0), [nmc, ldc], [5, 10, 20], 2)
@@ -62,19 +62,19 @@ def plote(E: Any, *options: Any, ax: Axes | None = None) -> Axes:
         return E.plot(ax=ax)
     curves = [_curve_of(item) for item in (E if isinstance(E, list | tuple) and E else [E])]
     chosen = PlotOptions(
-        options, "plote", ("errorbar", "noapperror", "nolegend"), ("legend", "location")
+        options, "plote", ("errorbar", "noapperror", "nolegend"), ("legend", "location"), rgb=True
     )
+    named = [(curve, _names_of(curve)) for curve in curves]
     ax = axes_for(ax)
     lines: list[Line2D] = []
     names: list[str] = []
-    for curve in curves:
-        for row, name in enumerate(curve.line_names):
-            lines.append(_draw(ax, curve, row, chosen, chosen.style(len(lines), "-")))
+    for curve, own_names in named:
+        for row, name in enumerate(own_names):
+            lines.append(_draw(ax, curve, row, chosen, chosen.style(len(lines))))
+            lines[-1].set_label(line_label(name))
             names.append(name or (curve.title if len(curves) > 1 else ""))
     if (given := chosen.words.get("legend")) is not None:
-        names = np.ravel(given).tolist()
-        if len(names) != len(lines):
-            raise ValueError(f"plote got {len(names)} names for {len(lines)} lines; give one each.")
+        names = _one_each(given, len(lines))
     _label_axes(ax, curves)
     if "nolegend" not in chosen and any(names):
         if "noapperror" not in chosen and any(curve.apperror is not None for curve in curves):
@@ -85,6 +85,21 @@ def plote(E: Any, *options: Any, ax: Axes | None = None) -> Axes:
         legend(ax, lines, names, **_placed(str(chosen.words.get("location") or "best")))
     set_font_size(ax, chosen.number(None, least=SMALLEST_FONT))
     return ax
+
+
+def _names_of(curve: Curve) -> list[str]:
+    """A name for each line, in whatever form a user has put them into the curve."""
+    if curve.names is None or not np.size(curve.names):
+        return list(curve.replace(names=()).line_names)
+    return _one_each(curve.names, len(np.atleast_2d(curve.error)))
+
+
+def _one_each(given: Any, lines: int) -> list[str]:
+    """The names as a list of texts, where a bare text is one name."""
+    names = [str(name) for name in np.ravel(given)]
+    if len(names) != lines:
+        raise ValueError(f"plote got {len(names)} names for {lines} lines; give one each.")
+    return names
 
 
 def _placed(where: str) -> dict[str, Any]:
@@ -110,7 +125,7 @@ def _curve_of(E: Any) -> Curve:
     )
 
 
-def _draw(ax: Axes, curve: Curve, row: int, chosen: PlotOptions, style: str) -> Line2D:
+def _draw(ax: Axes, curve: Curve, row: int, chosen: PlotOptions, style: Style) -> Line2D:
     """Draw one line of a curve, with its training error, error bars and mark, and return it."""
 
     def of_row(values: Array) -> Array:
@@ -118,7 +133,10 @@ def _draw(ax: Axes, curve: Curve, row: int, chosen: PlotOptions, style: str) -> 
 
     x, error = of_row(curve.xvalues), of_row(curve.error)
     width = chosen.number(2, below=SMALLEST_FONT)
-    (line,) = ax.plot(x, error, style, linewidth=width, label=literal(curve.line_names[row]))
+    dashes = style.dashes or ("none" if style.marker else "-")
+    (line,) = ax.plot(
+        x, error, color=style.colour, linestyle=dashes, marker=style.marker, linewidth=width
+    )
     if len(x) == 1:
         line.set_marker("o")
     colour = line.get_color()

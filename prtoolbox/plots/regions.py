@@ -9,15 +9,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from prtoolbox.algebra import Dataset, Mapping, as_dataset, as_mapping
-from prtoolbox.base import Array, check_count, is_missing
+from prtoolbox.base import Array, check_count, check_floats, is_missing
 from prtoolbox.evaluation import as_list, is_several, one_column_each, outputs_of
-from prtoolbox.plots.canvas import axes_for, axes_of_dimension, class_colour, extend_legend, literal
-from prtoolbox.plots.options import PlotOptions, style_parts
+from prtoolbox.plots.canvas import (
+    axes_for,
+    axes_of_dimension,
+    class_colour,
+    extend_legend,
+    line_label,
+)
+from prtoolbox.plots.options import PlotOptions, Style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_STYLES = [colour + line for line in ("-", "--", ":", "-.") for colour in "krbm"]
+_STYLES = [Style(colour, dashes) for dashes in ("-", "--", ":", "-.") for colour in "krbm"]
 """The default styles of successive classifiers."""
 
 _LOWEST_SCORE = -1e300
@@ -25,6 +31,9 @@ _LOWEST_SCORE = -1e300
 
 _LEAST_MARGIN = 1e-9
 """Keeps a margin's sign where outputs tie, since a contour through exact zeros is ambiguous."""
+
+_GRID_COPIES = 16
+"""The numbers that are held for each point of a grid: its place, outputs and margins."""
 
 _CURVES, _CONTOURS, _SURFACE, _SURFACE_AND_CONTOURS, _MESH, _MESH_AND_CONTOURS = range(1, 7)
 """The types of `plotm`, by PRTools' numbers."""
@@ -40,9 +49,9 @@ def plotc(W: Any, *options: Any, gridsize: int = 200, ax: Axes | None = None) ->
     W is trained on two features, and is applied to a grid of `gridsize` steps a side. Options, in
     any order:
 
-    a style    such as 'r--' (the default is 'k-'), or a list with one a classifier
+    a style    such as 'r--' or 'red' (the default is 'k-'), or a list with one a classifier
     a number   the line width (1.5)
-    'col'      colour the classes' regions instead
+    'col'      colour the classes' regions instead; a list of colours has one a class
 
     >>> A = gendatb(seed=0)
     >>> ax = plotc(A * [ldc, qdc], ax=scatterd(A))
@@ -52,33 +61,33 @@ def plotc(W: Any, *options: Any, gridsize: int = 200, ax: Axes | None = None) ->
     from matplotlib.lines import Line2D
 
     mappings = [as_mapping(V) for V in as_list(W)]
-    chosen, ax = PlotOptions(options, "plotc", ("col",)), axes_for(ax)
+    chosen, ax = PlotOptions(options, "plotc", ("col",), rgb=True), axes_for(ax)
     x, y = _grid(ax, gridsize)
     lines, width = [], chosen.number(1.5)
     for i, V in enumerate(mappings):
         R = _on_plane(V, x, y, "plotc")
         R = R if R.featlab is None else one_column_each(R, "plotc")
         if "col" in chosen:
-            _fill_regions(ax, x, y, R)
+            _fill_regions(ax, x, y, R, chosen)
             continue
-        colour, dashes = _look(chosen.style(i, _STYLES[i % len(_STYLES)]), "k")
+        colour, dashes = _look(chosen.style(i) if chosen.styles else _STYLES[i % len(_STYLES)], "k")
         for margin in _borders(_scores(R, len(x))):
-            ax.contour(x, y, margin, [0], colors=colour, linestyles=[dashes], linewidths=width)
+            ax.contour(x, y, margin, [0], colors=[colour], linestyles=[dashes], linewidths=width)
         lines.append(Line2D([], [], color=colour, linestyle=dashes, linewidth=width))
     if is_several(W) and lines:
         extend_legend(ax, lines, [V.title for V in mappings])
     return ax
 
 
-def _look(style: str, default_colour: str) -> tuple[str, Any]:
+def _look(style: Style, default_colour: str) -> tuple[Any, Any]:
     """The colour and the dashes of a style; solid if it names none."""
-    colour, dashes, _ = style_parts(style)
-    return colour or default_colour, dashes or "-"
+    return style.colour or default_colour, style.dashes or "-"
 
 
 def _grid(ax: Axes, gridsize: int) -> tuple[Array, Array]:
     """Points along both axes, from limit to limit."""
     count = check_count(gridsize, "gridsize", least=2) + 1
+    check_floats((count, count), "A grid", "Use a smaller gridsize.", _GRID_COPIES)
     return np.linspace(*ax.get_xlim(), count), np.linspace(*ax.get_ylim(), count)
 
 
@@ -119,11 +128,11 @@ def _borders(scores: Array) -> Iterator[Array]:
             yield np.ma.masked_where(winner < j, margin)
 
 
-def _fill_regions(ax: Axes, x: Array, y: Array, R: Dataset) -> None:
+def _fill_regions(ax: Axes, x: Array, y: Array, R: Dataset, chosen: PlotOptions) -> None:
     for j, margin in _margins(_scores(R, len(x))):
         rejects = R.featlab is not None and is_missing(R.featlab[j : j + 1]).any()
-        colour = class_colour(-1 if rejects else j)
-        ax.contourf(x, y, margin, [0, np.inf], colors=colour, alpha=0.18, zorder=0)
+        colour, _ = _look(chosen.style(j), class_colour(-1 if rejects else j))
+        ax.contourf(x, y, margin, [0, np.inf], colors=[colour], alpha=0.18, zorder=0)
 
 
 def plotm(W: Any, *options: Any, gridsize: int = 100, ax: Axes | None = None) -> Axes:
@@ -164,20 +173,21 @@ def plotm(W: Any, *options: Any, gridsize: int = 100, ax: Axes | None = None) ->
         return _surface(axes_of_dimension(ax, True), x, y, planes.sum(axis=0), kind, chosen)
     levels = _levels(planes, chosen)
     for j, plane in enumerate(planes):
-        colour, dashes = _look(chosen.style(j, ""), class_colour(j))
-        flat.contour(x, y, plane, levels, colors=colour, linestyles=dashes, linewidths=1)
+        colour, dashes = _look(chosen.style(j), class_colour(j))
+        flat.contour(x, y, plane, levels, colors=[colour], linestyles=dashes, linewidths=1)
     return flat
 
 
 def _curves(ax: Axes, W: Mapping, chosen: PlotOptions, gridsize: int) -> Axes:
     from matplotlib.ticker import AutoLocator, ScalarFormatter
 
-    x, _ = _grid(ax, 4 * gridsize)  # A line can afford finer steps than a plane.
+    ends, _ = _grid(ax, gridsize)
+    x = np.linspace(ends[0], ends[-1], 4 * len(ends) - 3)  # A line can afford finer steps.
     R = outputs_of(as_dataset(x[:, None], identify=False), W, "plotm")
     for j, values in enumerate(R.data.T):
-        colour, dashes = _look(chosen.style(j, ""), class_colour(j))
+        colour, dashes = _look(chosen.style(j), class_colour(j))
         name = W.title if R.featlab is None else R.featlab[j]
-        ax.plot(x, values, dashes, color=colour, label=literal(name))
+        ax.plot(x, values, dashes, color=colour, label=line_label(name))
     # A scatter plot of one feature has taken the ticks off the vertical axis.
     ax.yaxis.set(major_locator=AutoLocator(), major_formatter=ScalarFormatter())
     ax.set_xlim(x[0], x[-1])

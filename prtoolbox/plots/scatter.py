@@ -15,11 +15,12 @@ from prtoolbox.plots.canvas import (
     axes_of_dimension,
     class_colour,
     legend,
+    line_label,
     literal,
     panels,
     set_font_size,
 )
-from prtoolbox.plots.options import SMALLEST_FONT, PlotOptions, style_parts
+from prtoolbox.plots.options import SMALLEST_FONT, PlotOptions, Style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -44,7 +45,7 @@ def scatterd(A: Any, *options: Any, ax: Axes | None = None) -> Any:
     'legend'
     'label', 'both'         each object's label instead of its marker, or beside it
     'gridded'               a panel for each pair of features; it returns the array of their axes
-    a style                 such as 'r.', or a list with one a class
+    a style                 such as 'r.' or 'red', or a list with one a class
     a matrix                a row of red, green and blue for each class
     a number of 5 or more   the font size; or [font, marker, label] sizes
 
@@ -83,9 +84,9 @@ def _scatter(ax: Any, A: Dataset, columns: Sequence[int], chosen: PlotOptions, n
     for j, name, X in classes:
         points = X[:, columns] if len(columns) > 1 else np.c_[X[:, columns], np.zeros(len(X))]
         own = class_colour(j) if colours is None or j < 0 else colours[j % len(colours)]
-        style = "." if j < 0 else chosen.style(j, "")
+        style = Style(marker=".") if j < 0 else chosen.style(j)
         line = _markers(ax, points, style, own, _MARKERS[j % len(_MARKERS)])
-        line.set(label=literal(name), markersize=marker or line.get_markersize())
+        line.set(label=line_label(name), markersize=marker or line.get_markersize())
         lines.append(line)
         if j >= 0 and ("label" in chosen or "both" in chosen):
             side = "left" if "both" in chosen else "center"
@@ -111,15 +112,14 @@ def _sizes(chosen: PlotOptions) -> list[float | None]:
     return [*given, None, None, None][:3]
 
 
-def _markers(ax: Axes, points: Array, style: str, colour: Any, marker: str) -> Line2D:
+def _markers(ax: Axes, points: Array, style: Style, colour: Any, marker: str) -> Line2D:
     """Open markers at the points; the style may name another colour or marker."""
-    own_colour, _, own_marker = style_parts(style)
-    marker = own_marker or marker
+    marker = style.marker or marker
     (line,) = ax.plot(
         *points.T,
         linestyle="none",
         marker=marker,
-        color=own_colour or colour,
+        color=style.colour or colour,
         fillstyle="full" if marker in ".*" else "none",
     )
     return line
@@ -152,7 +152,7 @@ def plotf(A: Any, n: int = 1, *, ax: Axes | None = None) -> Array:
         for j, name, X in classes:
             values, colour = X[:, feature], class_colour(j)
             panel.plot(values, np.zeros(len(values)), "x", color=colour)
-            panel.plot(x, _parzen_on_grid(values, x), color=colour, label=literal(name))
+            panel.plot(x, _parzen_on_grid(values, x), color=colour, label=line_label(name))
         panel.set(xlabel=literal(_feature_name(A, feature)), yticks=[])
     for spare in grid[k:]:
         spare.remove()

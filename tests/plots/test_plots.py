@@ -1,31 +1,12 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from matplotlib.colors import same_color
 from matplotlib.figure import Figure
 
-from prtoolbox import (
-    classc,
-    cleval,
-    confmat,
-    gendatb,
-    gendatm,
-    gendats,
-    knnc,
-    labeld,
-    ldc,
-    plotc,
-    plote,
-    plotf,
-    plotm,
-    prcrossval,
-    prdataset,
-    protselfd,
-    proxm,
-    prroc,
-    qdc,
-    scatterd,
-    vstack,
-)
+from prtoolbox import *
+
+BANANAS = gendatb(seed=0)
 
 
 @pytest.fixture
@@ -170,3 +151,56 @@ def test_results_plot_themselves(ax):
 def test_bad_requests_name_their_cause(call, error, message):
     with pytest.raises(error, match=message):
         call(gendats(k=3, seed=0))
+
+
+@pytest.mark.parametrize("names", ["mine", ["mine"], np.array(["mine"])])
+def test_a_curve_takes_its_name_in_any_form(ax, names):
+    E = cleval(BANANAS, ldc, [5, 10], 1).replace(names=names)
+    assert legend_of(plote(E, "noapperror", ax=ax)) == ["mine"]
+    with pytest.raises(ValueError, match="1 names for 2 lines"):
+        plote(cleval(BANANAS, [ldc, nmc], [5, 10], 1).replace(names=names), ax=ax)
+
+
+@pytest.mark.parametrize("colour", ["red", "Orange", "tab:green", "#123456", ["navy"]])
+def test_every_plot_takes_a_colour_by_its_name(colour):
+    axes, E = Figure().subplots(4), cleval(BANANAS, ldc, [5, 10], 1)
+    drawn = [
+        scatterd(BANANAS, colour, ax=axes[0]).lines[0].get_color(),
+        plotc(ldc(BANANAS), colour, ax=axes[0]).collections[0].get_edgecolor()[0],
+        plotm(qdc(BANANAS), colour, ax=axes[1]).collections[0].get_edgecolor()[0],
+        plote(E, colour, ax=axes[2]).lines[0].get_color(),
+    ]
+    assert all(same_color(each, np.ravel(colour)[0].item()) for each in drawn)
+
+
+def test_an_array_is_a_colour_or_is_refused(ax):
+    plotc(ldc(BANANAS), [1, 0.5, 0], ax=scatterd(BANANAS, ax=ax))
+    assert same_color(ax.collections[0].get_edgecolor()[0], (1, 0.5, 0))
+    with pytest.raises(ValueError, match="red, green and blue"):
+        plotc(ldc(BANANAS), [1, 2], ax=ax)
+
+
+@pytest.mark.parametrize("plot", [plotf, lambda B: scatterd(B, "gridded")])
+@pytest.mark.parametrize("start", [list, plt.figure, plt.subplots, lambda: plt.subplot(1, 2, 2)])
+def test_panels_leave_no_blank_figure_and_spoil_no_other(plot, start):
+    start()
+    grid = plot(BANANAS)
+    assert len(plt.get_fignums()) == 1 and plt.gcf().axes == list(grid.flat)
+    plot(BANANAS)
+    assert len(plt.get_fignums()) == 2 and grid.flat[0].figure.axes == list(grid.flat)
+
+
+@pytest.mark.filterwarnings("error")
+def test_labels_with_an_underscore_stay_in_the_users_own_legend():
+    B = prdataset(+BANANAS[:, :1], np.where(BANANAS.nlab, "_b", "_a"))
+    E = cleval(BANANAS, [ldc, nmc], [5, 10], 1).replace(names=["_a", "_b"])
+    axes = Figure().subplots(4)
+    for panel in (
+        scatterd(B, ax=axes[0]),
+        plotm(qdc(B), ax=axes[1]),
+        plote(E, ax=axes[2]),
+        plotf(B, ax=axes[3])[0],
+    ):
+        panel.legend()
+        assert [name.lstrip("\N{ZERO WIDTH SPACE}") for name in legend_of(panel)] == ["_a", "_b"]
+    axes[0].figure.draw_without_rendering()
