@@ -19,7 +19,7 @@ EXTRAS["all"] = [package for packages in EXTRAS.values() for package in packages
 EXTRAS["test"] = [
     *EXTRAS["all"],
     "polars>=1.0",
-    "pytest>=8",
+    "pytest>=8.4",
     "pytest-xdist",
     "ruff",
     "mypy",
@@ -46,7 +46,7 @@ setup(
         "scipy>=1.15.3",
         "PyWavelets>=1.6",
         "matplotlib>=3.9",
-        "pillow>=10.1",
+        "pillow>=11.0",
         "soundfile>=0.13",
         "joblib>=1.4",
         "threadpoolctl>=3.5",
