@@ -6,7 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from prtoolbox.base import Array, as_floats, check_count, check_number, generator, is_blank
+from prtoolbox.base import (
+    Array,
+    as_floats,
+    check_count,
+    check_floats,
+    check_number,
+    generator,
+    is_blank,
+)
 from prtoolbox.data import Dataset
 from prtoolbox.datasets.generators.sizes import ClassSizes, draw_sizes, generated
 
@@ -19,7 +27,7 @@ def or_default(value: Any, default: Any) -> Any:
 def _standard_pair(n: Any, k: Any, seed: Any, least: int = 1) -> list[Array]:
     """Two classes of standard normal objects, with at least `least` features."""
     rng, k = generator(seed), check_count(or_default(k, 2), "The number of features", least=least)
-    return [rng.standard_normal((size, k)) for size in draw_sizes(n, 2, rng)]
+    return [rng.standard_normal((size, k)) for size in draw_sizes(n, 2, rng, features=k)]
 
 
 def gendats(n: ClassSizes = None, k: int = 2, d: float = 2, *, seed: Any = None) -> Dataset:
@@ -114,6 +122,7 @@ def gendatd(
 
 def covariance_roots(g: Any, c: int, k: int) -> Array:
     """For each class a matrix R with R'R = its covariance, c x k x k. g is one or a stack."""
+    check_floats((k, k), "A covariance matrix", "Use fewer features.", copies=4)
     G = np.atleast_2d(as_floats(or_default(g, np.eye(k))))
     if G.shape not in ((k, k), (1, k, k), (c, k, k)):
         raise ValueError(
@@ -151,7 +160,7 @@ def gendatgauss(n: ClassSizes = 50, u: Any = None, g: Any = None, *, seed: Any =
     if is_blank(u):
         u = np.zeros((np.size(n), 1 if is_blank(g) else np.atleast_1d(g).shape[-1]))
     rng, means = generator(seed), np.atleast_2d(as_floats(u))
-    if means.ndim != 2 or not np.isfinite(means).all():
+    if means.ndim != 2 or not means.size or not np.isfinite(means).all():
         raise ValueError("The means must be a matrix of finite numbers, with one row a class.")
     c, k = means.shape
     labels, priors = np.arange(1, c + 1).astype(str), np.full(c, 1 / c)
@@ -159,7 +168,7 @@ def gendatgauss(n: ClassSizes = 50, u: Any = None, g: Any = None, *, seed: Any =
         # Means with the same label share the prior of their class.
         labels, priors = u.labels, (u.class_priors / np.maximum(u.class_sizes, 1))[u.nlab]
         priors = priors / priors.sum()
-    sizes, roots = draw_sizes(n, priors, rng), covariance_roots(g, c, k)
+    sizes, roots = draw_sizes(n, priors, rng, features=k), covariance_roots(g, c, k)
     classes = [rng.standard_normal((sizes[j], k)) @ roots[j] + means[j] for j in range(c)]
     A = generated(classes, "Gaussian Data", labels)
     return A.replace(prior=np.bincount(np.searchsorted(A.lablist, labels), priors))

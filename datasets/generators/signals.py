@@ -30,7 +30,7 @@ def gendatcbf(n: ClassSizes = None, *, seed: Any = None) -> Dataset:
     See also: gendattri, ldbm, ldbc, wiggle
     """
     rng, time, classes = generator(seed), np.arange(1, 129), []
-    for c, size in enumerate(draw_sizes(n, 3, rng)):
+    for c, size in enumerate(draw_sizes(n, 3, rng, features=len(time))):
         start, duration = rng.integers(16, 33, (size, 1)), rng.integers(32, 97, (size, 1))
         ramp = (time - start) / duration  # size x 128; from 0 to 1 during the event
         cylinder_bell_funnel = (1, ramp, 1 - ramp)
@@ -60,7 +60,8 @@ def gendattri(n: ClassSizes = None, *, seed: Any = None) -> Dataset:
     rng, classes = generator(seed), []
     # Breiman's h1, h2 and h3, as 3 x 32: of height 6, with their peaks at samples 7, 15 and 11.
     triangles = np.maximum(6 - np.abs(np.arange(1, 33) - np.array([[7], [15], [11]])), 0)
-    for (first, second), size in zip([(0, 1), (0, 2), (1, 2)], draw_sizes(n, 3, rng), strict=True):
+    sizes = draw_sizes(n, 3, rng, features=triangles.shape[1])
+    for (first, second), size in zip([(0, 1), (0, 2), (1, 2)], sizes, strict=True):
         share = rng.random((size, 1))
         blend = share * triangles[first] + (1 - share) * triangles[second]
         classes.append(blend + rng.normal(size=blend.shape))

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from prtoolbox.base import Array, check_count, check_number, generator
+from prtoolbox.base import Array, TooLargeError, check_count, check_floats, check_number, generator
 from prtoolbox.data import Datafile
 from prtoolbox.datasets.folders import prdatafile
 
@@ -26,6 +27,10 @@ _BANDWIDTH = 0.15
 """That of a formant, as a share of its frequency."""
 _COMPRESSION = 0.7
 """The power on the vocal tract's gain, which keeps the upper formants from vanishing."""
+_HIGHEST_RATE = 1_000_000
+"""In Hz; above that of any audio."""
+_SAMPLE_BYTES, _DISK_BLOCK = 2, 4096
+"""What a 16-bit sample takes on disk, and the least that a file does."""
 
 
 class Speaker(NamedTuple):
@@ -76,6 +81,19 @@ def utterance(speaker: Speaker, samples: int, rate: float, rng: np.random.Genera
     return speech * rng.uniform(0.2, 0.8) / np.abs(speech).max()
 
 
+def _check_room(root: Path, files: int, samples: int) -> None:
+    """Refuse recordings that memory or the disk cannot hold, before any is written."""
+    check_floats((1, samples), "A recording", "Use fewer seconds.", copies=4)
+    size = files * max(_SAMPLE_BYTES * samples, _DISK_BLOCK)
+    existing = next(folder for folder in (root, *root.absolute().parents) if folder.exists())
+    free = shutil.disk_usage(existing).free
+    if size > free:
+        raise TooLargeError(
+            f"{files:,} recordings of {samples:,} samples need {size / 1e9:,.1f} GB, and the disk "
+            f"has {free / 1e9:,.1f} GB free. Generate fewer or shorter ones."
+        )
+
+
 def genvoices(
     folder: str | os.PathLike[str],
     n: Sequence[int] = (10, 10),
@@ -105,11 +123,12 @@ def genvoices(
     import soundfile
 
     counts = [check_count(count, "A number of recordings") for count in np.ravel(n)]
-    rate = check_count(rate, "rate", least=1000)
+    rate = check_count(rate, "rate", least=1000, most=_HIGHEST_RATE)
     samples = max(round(check_number(seconds, "seconds", above=0, most=1e6) * rate), 1)
     root, rng = Path(folder).expanduser(), generator(seed)
     if root.exists() and any(root.iterdir()):
         raise FileExistsError(f"{root} is not empty; give genvoices a new folder.")
+    _check_room(root, sum(counts), samples)
     for j, count in enumerate(counts):
         subfolder = root / f"voice{j + 1:0{len(str(len(counts)))}}"
         subfolder.mkdir(parents=True)

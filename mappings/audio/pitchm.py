@@ -63,8 +63,8 @@ class Pitch(Spectral, kind="pitch"):
                 f"{self.who} needs frames of signals that have a rate, and no spectra. Put it "
                 "straight after framem, on a datafile or on prdataset(X, rate=...)."
             )
-        shortest = max(int(columns.rate / self.fmax), 2)
-        longest = min(math.ceil(columns.rate / self.fmin), columns.size // 2)
+        shortest = max(int(min(columns.rate / self.fmax, columns.size)), 2)
+        longest = math.ceil(min(columns.rate / self.fmin, columns.size // 2))
         if longest < shortest:
             raise ValueError(
                 f"{self.who} needs two periods in a frame, but {columns.size} samples at "

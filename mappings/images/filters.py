@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from prtoolbox.algebra import routine
-from prtoolbox.base import Array, as_floats, check_number, require
-from prtoolbox.mappings.images.planes import over_planes
+from prtoolbox.base import CACHE, Array, as_floats, check_number, map_rows, require
+from prtoolbox.mappings.images.planes import check_stack, over_planes
 
 _TRUNCATE = 3
 """The Gaussian kernel ends at so many standard deviations."""
+
+_WIDEST = 10_000
+"""In pixels: a blur as wide as the largest images. The work grows with it."""
 
 
 @routine(fixed=True, raw=True, queued=True, options={"shape": ("same", "full")})
@@ -30,13 +34,16 @@ def im_gauss(A: Any, sx: float = 1, sy: float | None = None, shape: str = "same"
     """
     from scipy.ndimage import gaussian_filter
 
-    across = check_number(sx, "sx", least=0)
-    sigmas = (0, across if sy is None else check_number(sy, "sy", least=0), across)
+    across = check_number(sx, "sx", least=0, most=_WIDEST)
+    sigmas = (0, across if sy is None else check_number(sy, "sy", least=0, most=_WIDEST), across)
 
     def blur(images: Array) -> Array:
         if shape == "full":
-            images = np.pad(images, [(int(_TRUNCATE * sigma + 0.5),) * 2 for sigma in sigmas])
-        return gaussian_filter(images, sigmas, mode="constant", truncate=_TRUNCATE)
+            borders = np.array([int(_TRUNCATE * sigma + 0.5) for sigma in sigmas])
+            check_stack(images.shape + 2 * borders)
+            images = np.pad(images, np.c_[borders, borders])
+        smooth = partial(gaussian_filter, sigma=sigmas, mode="constant", truncate=_TRUNCATE)
+        return map_rows(smooth, images, max(CACHE // images[0].size, 1), threads=True)
 
     return over_planes(A, blur, "im_gauss")
 

@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import routine
-from prtoolbox.base import Array, check_count, check_number, require
+from prtoolbox.base import Array, check_count, check_floats, check_number, require
 from prtoolbox.mappings.images.moments import centre_of_gravity, moments
-from prtoolbox.mappings.images.planes import over_planes
+from prtoolbox.mappings.images.planes import check_stack, over_planes
 
 _METHODS = ("nearest", "bilinear", "bicubic", "preserve")
 
 
 def _interpolation(old: int, new: int, method: str) -> Array:
     """The matrix, (new, old), that takes a line of pixels to one with the same outer edges."""
+    check_floats((new, old), "An interpolation matrix", "Use the method 'nearest'.", copies=2)
     if method == "preserve":
         return np.eye(new, old)
     width = max(old / new, 1)  # Shrinking widens the kernel, against aliasing.
@@ -36,6 +37,7 @@ def _interpolation(old: int, new: int, method: str) -> Array:
 def resized(images: Array, rows: int, columns: int, method: str) -> Array:
     """Grey images, (images, rows, columns), at another size."""
     n, h, w = images.shape
+    check_stack((n, rows, columns))
     if method == "nearest":
         y = (2 * np.arange(rows) + 1) * h // (2 * rows)  # The old pixel under each new centre.
         x = (2 * np.arange(columns) + 1) * w // (2 * columns)
@@ -125,7 +127,13 @@ def im_box(A: Any, n: int | Sequence[int] | Array | None = None, alf: float | No
         wider, taller = max(int(aspect * h + 0.5) - w, 0), max(int(w / aspect + 0.5) - h, 0)
         return _padded(image, wider // 2, wider - wider // 2, taller // 2, taller - taller // 2)
 
-    return over_planes(A, lambda images: [box(image) for image in images], "im_box")
+    def boxes(images: Array) -> list[Array]:
+        count, h, w = images.shape
+        h, w = h + sum(sides[2:]), w + sum(sides[:2])
+        check_stack((count, max(h, w / aspect), max(w, h * aspect)) if aspect else (count, h, w))
+        return [box(image) for image in images]
+
+    return over_planes(A, boxes, "im_box")
 
 
 @routine(fixed=True, raw=True, queued=True)
@@ -148,7 +156,11 @@ def im_center(A: Any, n: int = 0) -> Any:
         dx, dy = np.array(image.shape[::-1]) - 1 - 2 * before
         return _padded(image, *(n + max(more, 0) for more in (dx, -dx, dy, -dy)))
 
-    return over_planes(A, lambda images: [centre(image) for image in images], "im_center")
+    def centred(images: Array) -> list[Array]:
+        check_stack(np.add(images.shape, (0, 2 * n, 2 * n)))
+        return [centre(image) for image in images]
+
+    return over_planes(A, centred, "im_center")
 
 
 @routine(fixed=True, raw=True, queued=True)

@@ -12,6 +12,9 @@ from prtoolbox.mappings.images import moments
 from prtoolbox.mappings.images.geometry import resized
 from prtoolbox.mappings.images.planes import over_planes
 
+_HIGHEST_ORDER = 100
+"""The powers of higher ones overflow, or are lost in rounding."""
+
 
 @routine(fixed=True, raw=True)
 def im_mean(A: Any) -> Any:
@@ -57,12 +60,14 @@ def im_moments(A: Any, type: str = "none", orders: Any = None) -> Any:
         if type == "hu":
             return moments.hu_moments(images)
         if type == "zer":
-            order = check_count(12 if orders is None else orders, "The highest order", least=2)
+            highest = 12 if orders is None else orders
+            order = check_count(highest, "The highest order", least=2, most=_HIGHEST_ORDER)
             return [moments.zernike_moments(image, order) for image in images]
         default = [(1, 0), (0, 1)] if type == "none" else [(2, 0), (1, 1), (0, 2)]
         pairs = np.atleast_2d(default if orders is None else orders)
         if pairs.shape[1] != 2 or (pairs < 0).any() or (pairs % 1).any():
             raise ValueError(f"orders must hold rows (p, q) of whole numbers from 0, not {orders}.")
+        check_count(pairs.max(), "The highest order", least=0, most=_HIGHEST_ORDER)
         if type == "scaled":
             return moments.scaled_moments(images, pairs)
         origin = moments.middle if type == "none" else moments.centre_of_gravity

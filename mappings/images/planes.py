@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import Dataset, Image, as_dataset, check_values
-from prtoolbox.base import Array, as_floats
+from prtoolbox.base import Array, as_floats, check_floats
 from prtoolbox.mappings.images.held import held
 
 PlaneFunction = Callable[[Array], Array | Sequence[Array]]
@@ -23,6 +23,11 @@ def images_of(A: Dataset, who: str) -> Array:
             "give the size with setfeatsize(A, (rows, columns))."
         )
     return np.asarray(A.data).reshape(len(A), *A.featsize)
+
+
+def check_stack(shape: Any) -> None:
+    """Refuse to make (images, rows, columns) that do not fit in memory with their working copy."""
+    check_floats(shape, "A stack of images", "Make them smaller, or map fewer.", copies=2)
 
 
 def over_planes(A: Any, func: PlaneFunction, who: str, names: Sequence[str] = ()) -> Any:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from prtoolbox.algebra import Affine, Chain, Datafile, Dataset, Mapping, as_dataset
-from prtoolbox.base import Array, check_count
+from prtoolbox.base import Array, check_count, check_floats
 from prtoolbox.mappings.classifiers import Sigmoid
 from prtoolbox.mappings.images.planes import images_of
 from prtoolbox.plots import axes_for, class_colour, literal
@@ -69,7 +69,9 @@ def _tiled(images: list[Array], across: int, background: float) -> Array:
     """One picture, with values from 0 to 1; bands other than red, green and blue are averaged."""
     low, high = min(image.min() for image in images), max(image.max() for image in images)
     h, w = (max(image.shape[axis] for image in images) + 1 for axis in (0, 1))
-    sheet = np.full((math.ceil(len(images) / across) * h + 1, across * w + 1, 3), background)
+    shape = math.ceil(len(images) / across) * h + 1, across * w + 1, 3
+    check_floats(shape, "A picture", "Show fewer images, or fewer in a row.", copies=3)
+    sheet = np.full(shape, background)
     for i, image in enumerate(map(np.atleast_3d, images)):
         colours = image if image.shape[2] == 3 else image.mean(axis=2, keepdims=True)
         tile = sheet[i // across * h + 1 :, i % across * w + 1 :][: len(image), : image.shape[1]]

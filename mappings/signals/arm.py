@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from prtoolbox.algebra import Columns, Dataset, Mapping, routine
-from prtoolbox.base import CACHE, Array, check_count, map_rows
+from prtoolbox.base import CACHE, Array, check_count, check_floats, map_rows
 from prtoolbox.mappings.signals.columns import EnergySpectrum
 from prtoolbox.mappings.signals.energies import floored
 from prtoolbox.mappings.signals.levinson import fourier_table, levinson
@@ -58,6 +58,7 @@ class Autoregression(Mapping, kind="autoregression"):
                 f"{self.who} needs more than {2 * self.order} samples, but it gets {size}; "
                 "lower the order."
             )
+        check_floats((size, self.order), f"In {self.who}, a table", "Lower the order.", copies=2)
         return size
 
     def map(self, A: Dataset) -> Array:

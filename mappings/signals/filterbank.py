@@ -101,6 +101,11 @@ class Filterbank(Spectral):
         low, high, spacing, _ = grid = self._grid(bins.freqs, bins.rate)
         slack = ON_EDGE * spacing
         inside = np.flatnonzero((bins.freqs >= low - slack) & (bins.freqs <= high + slack))
+        if (self.count or 0) > 2 * bins.size:  # No bin counts in more than two bands.
+            raise ValueError(
+                f"{self.who} has no frequency bin for some of its {self.count:,} bands: there are "
+                f"{bins.size:,} bins. Use fewer bands, or longer signals or windows."
+            )
         rows, outputs, shares, centres = self.filters(bins.freqs[inside], grid)
         matrix = csc_array((shares, (inside[rows], outputs)), (bins.size, len(centres)))
         if len(empty := np.flatnonzero(matrix.sum(axis=0) == 0)):

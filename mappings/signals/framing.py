@@ -10,7 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from prtoolbox.algebra import Columns, Datafile, Dataset, Signals, end_to_end
-from prtoolbox.base import CACHE, Array, map_rows, progress, row_blocks
+from prtoolbox.base import CACHE, Array, check_floats, map_rows, progress, row_blocks
 from prtoolbox.mappings.signals.filterbank import Filterbank
 from prtoolbox.mappings.signals.melm import Cepstra
 from prtoolbox.mappings.signals.piecewise import FrameChain, Piecewise
@@ -32,6 +32,9 @@ _FEWEST_FRAMES = 8
 
 _PIECE = 8 * CACHE
 """The entries in a piece of the result: 4 MB, on which the fixed cost of a later stage is small."""
+
+_FRAME_COPIES = 8
+"""The arrays of a frame's size that its window, padding and spectrum take."""
 
 _MOST_CHANNELS = 8
 """Rows of no more samples than surround sound has channels are hardly signals."""
@@ -79,6 +82,7 @@ class Framing(Piecewise):
             )
         X, (length, hop) = A.data, self.sizes(A.rate)
         check_one_a_row(A, length, self.who)
+        check_floats((1, length), f"In {self.who}, a frame", "Use a shorter one.", _FRAME_COPIES)
         filled = min(X.shape[1], length)
         view = frames_of(X, filled, hop)  # signals x frames x filled
         gain, kernel, columns = _analysis(self._transform + spectral, length, A.rate)

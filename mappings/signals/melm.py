@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from prtoolbox.algebra import Columns, Mapping, Spectrum, routine
-from prtoolbox.base import Array, check_count
+from prtoolbox.base import Array, check_count, check_floats
 from prtoolbox.mappings.signals.columns import SpectralFeatures
 from prtoolbox.mappings.signals.filterbank import (
     Filterbank,
@@ -72,7 +72,7 @@ class Cepstra(Spectral, kind="cepstra"):
                 f"{self.who} cannot make {count} coefficients of {bands} mel bands. Ask for fewer, "
                 "or for more bands, which may need longer signals or windows."
             )
-        return _cosines(bands)[:, :count]
+        return _cosines(bands, count)
 
     def prepare(self, columns: Columns) -> tuple[Kernel, Columns]:
         """Magnitudes are first squared; signals give energies in the mel filters themselves."""
@@ -93,8 +93,9 @@ class Cepstra(Spectral, kind="cepstra"):
 
 
 @lru_cache(maxsize=8)
-def _cosines(size: int) -> Array:
-    return dct(np.eye(size))
+def _cosines(size: int, count: int) -> Array:
+    check_floats((size, count), "A cosine transform", "Use fewer coefficients.", copies=2)
+    return dct(np.eye(count, size), inverse=True).T
 
 
 @routine(builder=True)

@@ -142,6 +142,9 @@ def test_gaps_reach_a_first_stage_that_takes_them():
         tosklearn(ldc).fit(X, T.labels)
 
 
+PLATT = {"probability": True} if "probability" in SVC().get_params() else {}
+
+
 @pytest.mark.filterwarnings("ignore:.*probability.*:FutureWarning")
 @pytest.mark.parametrize("classes", [2, 3, 4])
 @pytest.mark.parametrize(
@@ -151,7 +154,7 @@ def test_gaps_reach_a_first_stage_that_takes_them():
         RidgeClassifier(),
         SVC(),
         SVC(decision_function_shape="ovo"),
-        SVC(C=0.01, class_weight={"fig": 1.3}, probability=True, random_state=0),
+        SVC(C=0.01, class_weight={"fig": 1.3}, random_state=0, **PLATT),
         GridSearchCV(SVC(), {"decision_function_shape": ["ovo"]}, cv=2),
         OneVsOneClassifier(RidgeClassifier()),
         OutputCodeClassifier(RidgeClassifier(), random_state=0),

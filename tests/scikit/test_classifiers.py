@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 from sklearn.svm import SVC
@@ -194,3 +196,20 @@ def test_a_network_starts_from_the_given_one_in_any_order_of_the_classes():
     for T in (A, gendatb(seed=0)):
         W = lmnc(T, 6, seed=0)
         assert_close(T * lmnc(T[::-1], [], 1, W), T * W, 0.1)
+
+
+@pytest.mark.parametrize(
+    "U", [treec([], [], -2, B), dtc, randomforestc(3), svc, libsvc, lmnc(3, 5)], ids=getname
+)
+def test_no_training_object_is_kept(U):
+    kept = pickle.dumps(A * U)
+    # A tree's scaling has each feature's median, but no object has all of those.
+    assert not any(all(value.tobytes() in kept for value in row) for row in [*A.data, *B.data])
+
+
+def test_a_kernel_machine_keeps_its_support_objects_alone():
+    T = gendatb(seed=0)
+    W = svc(T, "r", 3)
+    kept = pickle.dumps(W)
+    centred = T.data - T.data.mean(axis=0)
+    assert [i for i, row in enumerate(centred) if row[0].tobytes() in kept] == W.j.tolist()
