@@ -32,13 +32,19 @@ class _FrameGroups:
             groups = None if np.all(pooled.groups == pooled.sources) else pooled.groups
             whole = pooled.replace(sources=None, spans=None, span_rate=None)
             pooled = whole.replace(keys=pooled.sources, groups=groups)
+        self.shares: Array | None = None
+        """Each row's weight relative to the mean weight in its pool, if there are weights."""
         if A.weights is not None:
-            pooled = pooled.replace(weights=self.means(A.weights[:, None])[:, 0])
+            weights = self.means(A.weights[:, None])[:, 0]
+            pooled = pooled.replace(weights=weights)
+            own = weights[self.numbers]
+            self.shares = np.divide(A.weights, own, out=np.ones(len(A)), where=own > 0)
         self.pooled = pooled
         """The first row of each pool, with the identity of the whole."""
 
     def means(self, X: Array) -> Array:
-        """The mean row of each pool."""
+        """The mean row of each pool, by weight."""
+        X = X if self.shares is None else X * self.shares[:, None]
         order, starts = np.argsort(self.numbers, kind="stable"), np.cumsum(self.sizes) - self.sizes
         return np.add.reduceat(X[order], starts, dtype=float) / self.sizes[:, None]
 
@@ -72,7 +78,7 @@ def poolc(A: Dataset) -> Dataset:
     zero = logs == -np.inf
     top = logs.max(axis=1, keepdims=True)
     means = pools.means(np.where(zero, np.where(top > -np.inf, top, 0) + _LOG_ZERO, logs))
-    means[pools.means(zero) == 1] = -np.inf  # What is 0 in every frame stays 0.
+    means[pools.means(~zero) == 0] = -np.inf  # What is 0 in every frame stays 0.
     return pools.pooled.with_values(means, is_log=True)
 
 

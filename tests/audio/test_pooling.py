@@ -83,3 +83,11 @@ def test_the_plain_recipe_works_with_one_recording_a_speaker(monologues):
     U = PLAIN * loglc(l2="auto")
     assert prcrossval(monologues, U, 3) < 0.15
     assert prcrossval(monologues, U * poolc, 3) == 0
+
+
+@pytest.mark.parametrize("pool", [poolc, poolm("both")], ids=["poolc", "poolm"])
+def test_a_weight_counts_as_copies_within_a_pool(pool):
+    rng = np.random.default_rng(0)
+    A, weights = prdataset(rng.random((9, 2)), groups=np.arange(9) // 3), np.arange(9) % 4
+    copies = A[np.repeat(np.arange(9), weights)]
+    np.testing.assert_allclose(+(prdataset(A, weights=weights) * pool), +(copies * pool))
