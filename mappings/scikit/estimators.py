@@ -5,12 +5,7 @@ from __future__ import annotations
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import (
-    BaseEstimator,
-    ClassifierMixin,
-    ClassNamePrefixFeaturesOutMixin,
-    TransformerMixin,
-)
+from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
@@ -153,25 +148,17 @@ class MappingClassifier(ClassifierMixin, MappingEstimator):
         return self.classes_[best]
 
 
-class MappingTransformer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, MappingEstimator):
+class MappingTransformer(OneToOneFeatureMixin, TransformerMixin, MappingEstimator):
     """A mapping of the toolbox that gives features, for scikit-learn."""
-
-    @property
-    def _n_features_out(self) -> int:
-        """The number of outputs, under the name that the mixin documents."""
-        ones = np.ones((1, self.n_features_in_))
-        return self.mapping_.size_out or int(np.shape(ones * self.mapping_)[1])
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """The names that the mapping keeps or gives, and otherwise numbered ones."""
-        numbered = super().get_feature_names_out(input_features)
-        given = getattr(self, "feature_names_in_", input_features)
-        if given is None:
-            return numbered
-        probe = prdataset(np.ones((1, self.n_features_in_)), featlab=as_vector(given))
-        names = self.mapping_.apply(probe).columns.names
-        usable = names is not None and names.dtype.kind == "U" and len(set(names)) == len(numbered)
-        return names.astype(object) if usable else numbered
+        given = as_vector(super().get_feature_names_out(input_features))  # The inputs', checked.
+        columns = self.mapping_.apply(prdataset(np.ones((1, len(given))), featlab=given)).columns
+        names = columns.names
+        if names is None or names.dtype.kind != "U" or len(set(names)) < columns.size:
+            names = [f"mappingtransformer{j}" for j in range(columns.size)]
+        return np.array(names, dtype=object)
 
     def transform(self, X: Any) -> Array:
         """The mapped data."""

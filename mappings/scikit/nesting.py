@@ -71,7 +71,8 @@ def _request_weights(estimator: Any) -> None:
         if request and "sample_weight" in signature(request).parameters:
             request(sample_weight=True)
     scorer = estimator.get_params(deep=False).get("scoring")
-    if isinstance(scorer, str):
-        scorer = require("sklearn.metrics").get_scorer(scorer)
+    metrics = require("sklearn.metrics")
+    if scorer in metrics.get_scorer_names():
+        scorer = metrics.get_scorer(scorer)
     if hasattr(scorer, "set_score_request"):
         estimator.set_params(scoring=scorer.set_score_request(sample_weight=True))

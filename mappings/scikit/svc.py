@@ -71,7 +71,7 @@ def _one_or_all(values: list[Any]) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-@routine(classifier=True, outputs=("j", "c", "nu"))
+@routine(classifier=True, weights="used", outputs=("j", "c", "nu"))
 def svc(
     A: Dataset, kernel: Any = None, c: float | None = None, cost: float | None = None
 ) -> tuple[Sigmoid, Any, float, Any]:
@@ -85,6 +85,7 @@ def svc(
     serves with its sign changed. The cost c is 1 by default, and NaN searches 0.01 to 100. J holds
     the support objects. Beyond two classes it is one against the rest, and J and NU are lists.
     A cost at which the solver does not converge, as on unscaled data, is lowered with a warning.
+    An object's weight multiplies its cost.
 
     >>> A, B = gendat(gendatb([100, 100], seed=0), 0.5, 0)
     >>> B * svc(A, proxm("r", 3)) * testc < 0.1
@@ -97,12 +98,13 @@ def svc(
     kernel, c = _kernel_and_cost(svc, A, kernel, c, cost)
     machines = _against_rest(A, kernel, C=c)
     c, supports = machines.cost["C"], [np.flatnonzero(duals) for duals in machines.duals.T]
-    nus = [float(np.abs(duals[duals != 0]).sum() / (c * len(A))) for duals in machines.duals.T]
+    total = A.class_totals.sum()
+    nus = [float(np.abs(duals[duals != 0]).sum() / (c * total)) for duals in machines.duals.T]
     W = scaled_sigmoid(A, machines.discriminant, normalised=True)
     return W, _one_or_all(supports), c, _one_or_all(nus)
 
 
-@routine(classifier=True, outputs=("j",))
+@routine(classifier=True, weights="used", outputs=("j",))
 def libsvc(
     A: Dataset, kernel: Any = None, c: float | None = None, cost: float | None = None
 ) -> tuple[PairwiseCoupling, Array]:
@@ -129,7 +131,10 @@ def libsvc(
     sides = [Task(each, A.nlab[each] == i) for each, (i, _) in zip(rows, pairs, strict=True)]
     machines = solve(A, kernel, sides, centre=False, C=c)
     scores = machines.discriminant.apply(A).data
-    scales = [sigmoid_scale(scores[r, j], positive, 0.5) for j, (r, positive) in enumerate(sides)]
+    scales = [
+        sigmoid_scale(scores[r, j], positive, 0.5, None if A.copies is None else A.copies[r])
+        for j, (r, positive) in enumerate(sides)
+    ]
     W = PairwiseCoupling(machines.discriminant, np.array(scales))
     return W, np.flatnonzero(machines.duals.any(axis=1))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import sys
 import threading
 import time
@@ -9,7 +10,6 @@ import warnings
 from collections.abc import Iterable, Iterator, Sized
 from contextlib import contextmanager
 from contextvars import ContextVar
-from types import FrameType
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -81,8 +81,7 @@ def warn(message: str) -> None:
     if (collected := _collected.get()) is not None:
         collected.append(message)
     elif _enabled["prwarning"]:
-        frame: FrameType | None = sys._getframe()
-        level = 1
+        frame, level = inspect.currentframe(), 1
         while frame and frame.f_globals.get("__name__", "").startswith(
             ("prtoolbox.", "contextlib")
         ):

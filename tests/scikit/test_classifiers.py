@@ -213,3 +213,10 @@ def test_a_kernel_machine_keeps_its_support_objects_alone():
     kept = pickle.dumps(W)
     centred = T.data - T.data.mean(axis=0)
     assert [i for i, row in enumerate(centred) if row[0].tobytes() in kept] == W.j.tolist()
+
+
+@pytest.mark.parametrize("U", [svc, svc("p", 2, 0.1), svc("r", 1), libsvc("r", 1)], ids=getname)
+def test_support_vector_machines_count_a_weight_as_copies(U):
+    weights = np.random.default_rng(0).integers(0, 4, len(A))
+    copies = A[np.repeat(np.arange(len(A)), weights)]
+    assert_close(B * (prdataset(A, weights=weights) * U), B * (copies * U), 1e-2)
