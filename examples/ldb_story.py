@@ -14,7 +14,7 @@ panel = iter(panels.flat)
 wiggle(B, 9, ax=next(panel)).set_title("Cylinders (1), bells (2) and funnels (3)")
 
 # Fit the basis. See which nodes it took, and which of their coordinates matter.
-W = A * ldbm([], "auto", "coif2", measure="symmetric", power="fisher")
+W = A * ldbm([], "auto", "coif2", power="fisher")
 plotmeasure(W, ax=next(panel)).set_title("The measure, with the chosen nodes")
 plottiling(W[:, :6], ax=next(panel)).set_title("The tiling, with the best six features")
 

@@ -28,7 +28,7 @@ _LEAST_SHARE = 1e-24
     supervised=True,
     blockwise=True,
     options={
-        "measure": ("asymmetric", "symmetric", "lp", "hellinger", "emd"),
+        "measure": ("symmetric", "asymmetric", "lp", "hellinger", "emd"),
         "energy": ("time-frequency", "density", "signatures"),
         "power": ("basis", "fisher", "robust"),
         "weights": ("equal", "pdf"),
@@ -41,7 +41,7 @@ def ldbm(
     wavelet: Any = "haar",
     level: int | None = None,
     *,
-    measure: str = "asymmetric",
+    measure: str = "symmetric",
     energy: str = "time-frequency",
     power: str = "basis",
     top_k: int | None = None,
@@ -52,7 +52,7 @@ def ldbm(
     """Local Discriminant Basis: the time-frequency features that tell the classes apart.
 
         W = ldbm(A, n, wavelet, level)
-        W = A * ldbm([], 10, "coif2", measure="symmetric", power="fisher")
+        W = A * ldbm([], 10, "coif2", power="fisher")
 
     The rows of A are signals, or images if it has a `featsize`. They are padded with zeros to a
     multiple of 2^level.
@@ -61,7 +61,7 @@ def ldbm(
     wavelet     an orthogonal wavelet of PyWavelets: 'haar', 'dbN', 'symN' or 'coifN'
     level       the depth of the tree; by default floor(log2(length)), the deepest
     energy      what describes a class in a cell: 'time-frequency', 'density' or 'signatures'
-    measure     what compares two classes: 'asymmetric' or 'symmetric' relative entropy, 'lp' with
+    measure     what compares two classes: 'symmetric' or 'asymmetric' relative entropy, 'lp' with
                 exponent `p`, or 'hellinger'; for signatures 'emd', the earth mover's distance
     weights     of the values in a signature: 'equal' or 'pdf'
     top_k       score a node by its best k cells, and not by all
@@ -69,8 +69,8 @@ def ldbm(
     dictionary  'packets' of the wavelet, or 'cosine' for local cosines; these overlap by half
                 of the shortest block, so give a level below the deepest for smooth windows
 
-    The asymmetric measure favours cells where earlier classes have more energy than later ones;
-    the others treat all classes alike.
+    The asymmetric measure favours cells where earlier classes have more energy than later ones, so
+    its result depends on what the classes are called. The others treat all classes alike.
 
     W.features          a table of each feature's level, time span, band and power
     W.basis             their vectors, one a row
