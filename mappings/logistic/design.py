@@ -8,7 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from prtoolbox.base import CACHE, Array, is_lazy, map_rows, reduce_rows
-from prtoolbox.numerics import sums_by_class
+from prtoolbox.mappings.logistic.scales import scales_of
+
+_GROSS = 1000
+"""A value so many interquartile ranges out, such as a code for a gap, has no say in a scale."""
 
 
 class Design:
@@ -134,17 +137,25 @@ class Design:
     @cached_property
     def variances(self) -> Array:
         """The weighted variance of each column of z."""
-        return self.class_variances(np.zeros(len(self.w), np.intp))
 
-    def class_variances(self, nlab: Array) -> Array:
-        """The variance of each column of z within these classes; see `within_variances`."""
+        def moments(block: Array, shares: Array) -> tuple[Array, Array]:
+            Z = bare.rows(block)
+            return shares @ Z, np.einsum("ij,ij->j", Z * shares[:, None], Z)
 
-        def moments(block: Array, nlab: Array, shares: Array) -> tuple[Array, Array]:
-            return class_moments(bare.rows(block), nlab, shares, classes)
+        bare = self.without_data()
+        mean, squares = reduce_rows(moments, self.X, self.w / self.w.sum())
+        return np.maximum(squares - mean**2, 1e-12 * squares)
 
-        bare, classes, shares = self.without_data(), nlab.max() + 1, self.w / self.w.sum()
-        sums, squares = reduce_rows(moments, self.X, nlab, shares)
-        return within_variances(sums, squares, nlab, shares)
+    def scales(self, nlab: Array, w: Array) -> Array:
+        """The scale of each feature in z, among objects with these weights; 1 if it is constant."""
+
+        def without_gross_values(block: Array) -> Array:
+            Z = bare.rows(block)[:, 1:]
+            return np.where(np.abs(Z) > limit, 0, Z)
+
+        bare, limit = self.without_data(), np.where(self.iqr, _GROSS * self.iqr * self.gain, np.inf)
+        scales = scales_of(self.X, nlab, w, without_gross_values)
+        return np.where(scales > 0, scales, 1)
 
     def block_rows(self, width: int) -> int:
         """How many rows to take at a time for a product of this many columns with themselves.
@@ -153,25 +164,6 @@ class Design:
         an eighth of the data's memory allows.
         """
         return max(2 * CACHE // width, min(1024, self.X.size // (8 * width)), 256)
-
-
-def class_moments(Z: Array, nlab: Array, shares: Array, classes: int) -> tuple[Array, Array]:
-    """The weighted sum of each class's rows (classes, k), and that of the squares of all (k,)."""
-    weighted = Z * shares[:, None]
-    return sums_by_class(weighted, nlab, classes), np.einsum("ij,ij->j", weighted, Z)
-
-
-def within_variances(sums: Array, squares: Array, nlab: Array, shares: Array) -> Array:
-    """Pooled variances within the classes, from `class_moments` for shares that sum to 1.
-
-    Scaling by these, unlike by the overall ones, does not play down a feature for being telling.
-    They are shrunk towards the overall ones: wholly with three objects a class, and by at least
-    2%, so that a feature that is constant within each class keeps a scale.
-    """
-    overall = np.maximum(squares - sums.sum(axis=0) ** 2, 1e-12 * squares)
-    within = np.maximum(squares - 1 / np.bincount(nlab, shares) @ sums**2, 0)
-    shrinkage = min(0.02 + 3 * len(sums) / np.count_nonzero(shares), 1)
-    return (1 - shrinkage) * within + shrinkage * overall
 
 
 def spread_rows(w: Array, count: int) -> Array:

@@ -15,6 +15,7 @@ from prtoolbox.mappings.logistic.likelihood import Likelihood
 from prtoolbox.mappings.logistic.newton import Optimum
 from prtoolbox.mappings.logistic.objective import CholeskyInverse
 from prtoolbox.mappings.logistic.outliers import is_certain, moved_in, shows_remote
+from prtoolbox.mappings.logistic.scales import unit_weight
 from prtoolbox.mappings.logistic.separation import is_separated
 from prtoolbox.mappings.logistic.solvers import default_tolerance, minimise
 from prtoolbox.mappings.logistic.whitening import well_conditioned
@@ -36,19 +37,29 @@ class Fit(NamedTuple):
 class Problem:
     """Objects and their weights, prepared once for fits to `nlab` or to any merger of its classes.
 
-    `l2` is the weakest L2 penalty that will be asked for. `origin` is given for a `centred_copy`,
-    whose fits never put off their standard errors.
+    `l2` is the weakest L2 penalty that will be asked for. With `scale_by`, that penalty is on the
+    features divided by their scales, which are measured with those object weights. `origin` is
+    given for a `centred_copy`, whose fits never put off their standard errors.
     """
 
     def __init__(
-        self, X: Array, nlab: Array, w: Array, l2: float, l1: float, origin: Array | None = None
+        self,
+        X: Array,
+        nlab: Array,
+        w: Array,
+        l2: float,
+        l1: float,
+        *,
+        scale_by: Array | None = None,
+        origin: Array | None = None,
     ) -> None:
-        self.X, self.l1, self.origin, self.space = X, l1, origin, None
+        self.X, self.l1, self.scale_by, self.origin, self.space = X, l1, scale_by, origin, None
         self.rows: Array | slice = slice(None)
         """The objects that are in the design."""
         if not l1 and np.count_nonzero(w) <= X.shape[1]:
             self.rows = self.rows if w.all() else np.flatnonzero(w)
-            self.space = RowSpace(X[self.rows], nlab[self.rows], w[self.rows], l2)
+            by, l2 = (w, l2) if scale_by is None else (scale_by, 0)
+            self.space = RowSpace(X[self.rows], nlab[self.rows], by[self.rows], l2)
             X = self.space.Z
         self.nlab, self.w = nlab[self.rows], w[self.rows]
         self.design = Design(X, self.w)
@@ -62,9 +73,10 @@ class Problem:
     ) -> Optimum:
         """The minimum of the log-loss plus the penalties, which weigh `coef = theta * gain`."""
         gain = np.append(0, np.minimum(self.design.gain, 1e100))  # Its square must be finite.
+        ridge = l2 * (gain**2 if self.scale_by is None else self.scaled_ridge)
         if self.l1:
-            return minimise_l1(likelihood, l2 * gain**2, self.l1 * gain, start, tolerance)
-        return minimise(likelihood, l2 * gain**2, start, tolerance=tolerance)
+            return minimise_l1(likelihood, ridge, self.l1 * gain, start, tolerance)
+        return minimise(likelihood, ridge, start, tolerance=tolerance)
 
     def fit(self, y: Array, classes: int, l2: float) -> Fit:
         """The model for these labels, with care for remote objects (see `outliers`)."""
@@ -98,18 +110,31 @@ class Problem:
         return well_conditioned(self.design)
 
     @cached_property
-    def _standard_ridge(self) -> Array:
-        """The ridge that amounts to l2=1 on standardised features."""
-        if self.space is not None:  # It has standardised them already.
+    def scaled_ridge(self) -> Array:
+        """The ridge that amounts to l2=1 on the features divided by their scales."""
+        if self.space is not None:  # It has divided them already.
             return np.append(0, self.design.gain**2)
-        return np.append(0, self.design.class_variances(self.nlab)[1:])
+        w = self.w if self.scale_by is None else self.scale_by
+        return np.append(0, self.design.scales(self.nlab, w) ** 2)
+
+    @property
+    def scales(self) -> Array:
+        """Those scales in the features' own units; 1 for a constant feature."""
+        if self.space is None:
+            gain = self.design.gain / np.sqrt(self.scaled_ridge[1:])
+        else:
+            gain = self.space.gain
+        return 1 / np.where(gain > 0, gain, 1)
 
     def _fit_moved_in(self, y: Array, classes: int, l2: float) -> Fit | None:
         """The fit with the remote objects moved in, if there are any and it holds for them too."""
         if self._moved_in is None:
             return None
         X, moved = self._moved_in
-        fit = Problem(X, self.nlab, self.w, l2, self.l1, self.origin)._fit(y, classes, l2)
+        near = Problem(
+            X, self.nlab, self.w, l2, self.l1, scale_by=self.scale_by, origin=self.origin
+        )
+        fit = near._fit(y, classes, l2)
         return fit if is_certain(X[moved], y[moved], fit.coef, fit.intercept) else None
 
     def _fit(self, y: Array, classes: int, l2: float) -> Fit:
@@ -147,16 +172,17 @@ class Problem:
         return fit._replace(errors=None) if put_off else fit
 
     def _separated(self, likelihood: Likelihood, least_loss: float) -> Fit:
-        """A fit with a penalty on the standardised features, too weak to cost much likelihood.
+        """A fit with a penalty on the scaled features, too weak to cost much likelihood.
 
         The penalty is lowered until the loss exceeds its infimum `least_loss` by less than that
         of one object on the boundary. Until then a fit need only resolve a thousandth of that.
         """
-        ridge, optimum = 1e-4 * likelihood.totals.min() * self._standard_ridge, None
-        rough = 1e-3 / (1 + least_loss / likelihood.mean_weight)
+        ridge, optimum = 1e-4 * likelihood.totals.min() * self.scaled_ridge, None
+        unit = max(unit_weight(self.w), 1e-8 * least_loss)  # The infimum has no more digits.
+        rough = 1e-3 / (1 + least_loss / unit)
         for _ in range(20):
             optimum = minimise(likelihood, ridge, optimum, tolerance=rough)
-            if optimum.loss < least_loss + np.log(2) * likelihood.mean_weight:
+            if optimum.loss < least_loss + np.log(2) * unit:
                 break
             ridge = ridge / 30
         optimum = minimise(likelihood, ridge, optimum, tolerance=1e-9)

@@ -10,7 +10,7 @@ from prtoolbox.base import CACHE, Array
 from prtoolbox.mappings.logistic.likelihood import HessianRequest, Point
 from prtoolbox.mappings.logistic.linesearch import WOLFE, line_search
 from prtoolbox.mappings.logistic.newton import TAIL_SLACK, Newton
-from prtoolbox.mappings.logistic.objective import Objective, longest_step
+from prtoolbox.mappings.logistic.objective import InverseHessian, Objective, longest_step
 
 _OPERATIONS_PER_PASS = 12
 """How many operations of a Hessian a pass is worth, for each object and parameter.
@@ -18,6 +18,16 @@ _OPERATIONS_PER_PASS = 12
 A pass uses each number that it reads once or twice, whereas a Hessian is a product of matrices,
 which reuses them. The rate steers the speed alone, and need only be of the right order.
 """
+
+_ROUGH_TOLERANCE = 1e-8
+"""A fit with a looser tolerance serves only as a start, or to rank penalties."""
+
+_WEAK_PENALTY, _COLLINEAR = 1e-6, 100
+"""A penalty below this share of the objects' summed curvature is weak, and a Hessian with more than
+this variance inflation shows collinearity."""
+
+_DEEPEST_SEARCH = 1e-7
+"""A hidden gap is sought until the apparent one is this share of the goal, and near rounding."""
 
 
 class LBFGS(Newton):
@@ -53,6 +63,30 @@ class LBFGS(Newton):
             self.pairs.clear()  # Rounding has spoilt them: the step would go uphill.
         return super().direction()
 
+    def has_converged(self) -> bool:
+        """Also go on while the preconditioner may hide a gap."""
+        return super().has_converged() and not self.may_hide_gap()
+
+    def may_hide_gap(self) -> bool:
+        """Whether collinear features may leave a direction in which a weak penalty alone curves.
+
+        A diagonal preconditioner, or a sample's Hessian with its added ridge, then understates the
+        gap. The penalty bounds it, by g' inv(ridge) g / 2 (Boyd and Vandenberghe, equation 9.9).
+        Further steps either meet that bound, or leave that direction to rule the gradient.
+        """
+        ridge, inverse = self.objective.ridge, self.inverse
+        if ridge is None or self.tolerance > _ROUGH_TOLERANCE:
+            return False
+        if isinstance(inverse, InverseHessian) and (
+            inverse.exact or inverse.inflation < _COLLINEAR
+        ):
+            return False
+        gradient, ridge = self.point.gradient[:, ridge > 0], ridge[ridge > 0]
+        if not (ridge < _WEAK_PENALTY * self.point.curvature.max()).any():
+            return False
+        bound = (gradient**2 / ridge).sum() / 2
+        return bool(bound > self.goal and self.gap > _DEEPEST_SEARCH * self.goal)
+
     def search(self, step: Array) -> Point | None:
         """The next point, with a Hessian if that is to confirm convergence or to speed it up."""
         if self.pairs:
@@ -77,8 +111,12 @@ class LBFGS(Newton):
             self.pairs.append((s, y, sy))
         super().accept(new)
         passes, n = self.objective.passes, self.objective.likelihood.count
-        if passes > 20 and self.affordable(passes / 3, self.objective.size) >= n:
-            self.verify = True
+        if (
+            not self.verify
+            and passes > 20
+            and self.affordable(passes / 3, self.objective.size) >= n
+        ):
+            self.verify, self.stalls = True, 0  # The exact Hessian may yet find much to gain.
 
     def recover(self) -> bool:
         """Also forget the steps."""

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import Dataset, routine
-from prtoolbox.base import Array, check_number, check_option, generator, listing, warn
+from prtoolbox.base import Array, check_number, check_option, listing, warn
 from prtoolbox.mappings.logistic.fitting import Fit, Problem
-from prtoolbox.mappings.logistic.model import Logistic, TrainingSet, check_cutoff
+from prtoolbox.mappings.logistic.model import Logistic, check_cutoff
+from prtoolbox.mappings.logistic.postponed import PostponedErrors
 from prtoolbox.mappings.logistic.tuning import best_l2, tasks
 
 
@@ -31,8 +32,8 @@ def loglc(
     It minimises the weighted sum of log-losses + l2/2 * sum(coef**2) + l1 * sum(abs(coef)), with a
     free intercept. Priors, if set, then shift the intercept from the weighted class frequencies.
 
-    l2         a number, or 'auto' to choose it by cross-validation with folds drawn from `seed`
-               (a penalty depends on the units: if those differ, put `scalem('variance')` first)
+    l2         a number, whose effect depends on the features' units; or 'auto', which does not.
+               That penalises coef * W.scales, by an l2 from cross-validation with folds from `seed`
     l1         a penalty that sets some coefficients to exactly 0
     weights    one for each object, counted as frequencies; by default the dataset's own
     threshold  with two classes, the probability above which the second is chosen (0.5)
@@ -43,7 +44,7 @@ def loglc(
     classifier with another cut-off.
 
     Separated classes have no best fit; they get a warning and a very weak penalty on the
-    standardised features, where PRTools' weights depend on when its iteration stops.
+    scaled features, where PRTools' weights depend on when its iteration stops.
 
     >>> A = prdataset([[1], [2], [3], [4], [5], [6]], ["no", "no", "yes", "no", "yes", "yes"])
     >>> W = A * loglc
@@ -80,9 +81,9 @@ def logmlc(
     more, `W.coef` has one row a class. Without a penalty, row k is the log-odds of class k against
     the first class, whose own row is 0; a penalty weighs all rows alike.
 
-    An unpenalised model with more than 500 parameters may keep a copy of its training set, from
-    which it works out `W.stderr` when first asked; `prsave` and pickle then store that copy too.
-    With a penalty it keeps no data.
+    An unpenalised model with more than 500 parameters may work out `W.stderr` only when it is first
+    asked or saved. No file or pickle holds the training set, so if that takes more than some
+    seconds, they hold the standard errors only if you have asked for them before.
 
     PRTools' OPTIONS, with its small penalty on the training scores, has no counterpart: the default
     is the exact maximum of the likelihood.
@@ -115,17 +116,13 @@ def _train(
     l1 = check_number(l1, "l1", least=0, most=1e100)
     if isinstance(l2, str):
         check_option(l2, ["auto"], "l2")
-        l2 = best_l2(A, w, l1, multinomial, generator(seed))
+        problem = Problem(A.data, A.nlab, w, 0, l1, scale_by=w)
+        l2, scales = best_l2(A, problem, w, multinomial, seed), problem.scales
     else:
         l2 = check_number(l2, "l2", least=0, most=1e100)
-    problem = Problem(A.data, A.nlab, w, l2, l1)
+        problem, scales = Problem(A.data, A.nlab, w, l2, l1), None
     fits = [problem.fit(y, count, l2) for y, count in tasks(A.nlab, classes, multinomial)]
     _report(fits)
-    errors = [fit.errors for fit in fits if fit.errors is not None]
-    training = None
-    if len(errors) < len(fits):
-        centred, origin = problem.centred_copy()
-        training = TrainingSet(centred=centred, origin=origin, nlab=A.nlab, weights=w)
     return Logistic(
         coef=np.vstack([fit.coef for fit in fits]),
         intercept=np.concatenate([fit.intercept for fit in fits]) + _prior_shift(A, w, multinomial),
@@ -136,9 +133,17 @@ def _train(
         separated=any(fit.separated for fit in fits),
         cutoff=cutoff,
         feature_labels=A.featlab,
-        standard_errors=None if training or l2 or l1 else np.vstack(errors),
-        training=training,
+        standard_errors=None if l2 or l1 else _standard_errors(fits, problem),
+        scales=scales,
     )
+
+
+def _standard_errors(fits: list[Fit], problem: Problem) -> Array | PostponedErrors:
+    """Those of all fits, or what will give them if they were put off."""
+    errors = [fit.errors for fit in fits if fit.errors is not None]
+    if len(errors) < len(fits):
+        return PostponedErrors(*problem.centred_copy(), problem.nlab, problem.w)
+    return np.vstack(errors)
 
 
 def _weights(A: Dataset, weights: Any) -> Array:

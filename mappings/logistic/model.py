@@ -2,27 +2,21 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-from typing import TypedDict
+from typing import Any
 
 import numpy as np
 
 from prtoolbox.algebra import Affine, Dataset, EndsInSigmoid, Mapping, Spectrum, chain
 from prtoolbox.base import Array, check_number, listing, map_rows
-from prtoolbox.mappings.logistic.fitting import Problem
 from prtoolbox.mappings.logistic.inference import Summary
+from prtoolbox.mappings.logistic.postponed import PostponedErrors
 from prtoolbox.mappings.transforms import invsigm
 from prtoolbox.numerics import log_shares, log_sigmoid
 
-
-class TrainingSet(TypedDict):
-    """What it takes to work out the standard errors later."""
-
-    centred: Array
-    origin: Array
-    """Where the features' own zero lies in the centred data."""
-    nlab: Array
-    weights: Array
+_NOT_SAVED = (
+    "This classifier was saved without its standard errors, which are slow to work out and need "
+    "the training set. Train it again, and ask for W.stderr before you save it."
+)
 
 
 class Logistic(Mapping, EndsInSigmoid, kind="logistic"):
@@ -41,7 +35,7 @@ class Logistic(Mapping, EndsInSigmoid, kind="logistic"):
     loglik: float
     """The weighted log-likelihood of the training set, without the penalty or the priors."""
     l2: float = 0.0
-    """The L2 penalty that was used, also if it was chosen by l2='auto'."""
+    """The L2 penalty that was used: on `coef`, or if l2='auto' chose it, on `coef * scales`."""
     l1: float = 0.0
     """The L1 penalty that was used."""
     separated: bool = False
@@ -50,16 +44,22 @@ class Logistic(Mapping, EndsInSigmoid, kind="logistic"):
     """With two classes, the probability above which the second is chosen."""
     feature_labels: Array | None = None
     """Those of the training set."""
-    standard_errors: Array | None = None
+    standard_errors: Array | PostponedErrors | None = None
     """Those of the intercepts and the weights, (scores, 1 + features)."""
-    training: TrainingSet | None = None
-    """Kept only where the standard errors are put off."""
+    scales: Array | None = None
+    """With l2='auto', the scale of each feature in its own units; otherwise None."""
 
     _internal = (
-        *("multinomial", "feature_labels", "standard_errors", "training"),
+        *("multinomial", "feature_labels", "standard_errors"),
         *("scores", "cutoff_score", "feature_names"),
     )
     _prevail = ("threshold",)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Older files hold the training set in place of standard errors that were put off."""
+        if training := state.pop("training", None):
+            state["standard_errors"] = PostponedErrors(**training)
+        super().__setstate__(state)
 
     @property
     def feature_names(self) -> list[str]:
@@ -92,18 +92,23 @@ class Logistic(Mapping, EndsInSigmoid, kind="logistic"):
         """The probability of each class."""
         return A.with_log(map_rows(self._log_probabilities, A.data))
 
-    @cached_property
+    @property
     def _errors(self) -> Array:
-        if self.training is None:
-            unknown = np.full((len(self.coef), 1 + self.coef.shape[1]), np.nan)
-            return unknown if self.standard_errors is None else self.standard_errors
-        T = self.training
-        problem = Problem(T["centred"], T["nlab"], T["weights"], 0, 0, T["origin"])
-        return np.asarray(problem.fit(T["nlab"], len(self.coef), 0).errors)
+        if isinstance(self.standard_errors, PostponedErrors):
+            return self.standard_errors.errors()
+        if self.standard_errors is None:
+            return np.full((len(self.coef), 1 + self.coef.shape[1]), np.nan)
+        return self.standard_errors
+
+    @property
+    def _errors_not_saved(self) -> bool:
+        return self.standard_errors is None and not (self.l2 or self.l1)
 
     @property
     def stderr(self) -> Array:
         """The standard errors of `coef`; NaN under a penalty, separation or exact collinearity."""
+        if self._errors_not_saved:
+            raise ValueError(_NOT_SAVED)
         return self._errors[:, 1:].copy()
 
     def summary(self) -> Summary:
@@ -125,6 +130,8 @@ class Logistic(Mapping, EndsInSigmoid, kind="logistic"):
 
     def _why_no_errors(self) -> str:
         """Why some standard errors are missing, if any are."""
+        if self._errors_not_saved:
+            return _NOT_SAVED
         missing = np.isnan(self._errors)
         if self.l2 or self.l1:
             return f"A penalised fit (l2={self.l2:.4g}, l1={self.l1:.4g}) has no standard errors."

@@ -120,7 +120,8 @@ class Newton:
         """After a failed line search, restart once if there may be a better direction."""
         if self.covariance or self.restarted:
             return False
-        self.restarted = True
+        # A Hessian in single precision may prove too coarse, and then one in double gets its turn.
+        self.restarted = not self.verify or self.objective.whole_hessian.dtype is float
         if self.verify:
             self.move_to(self.objective.at(self.point.theta, self.objective.whole_hessian))
         return True

@@ -11,13 +11,14 @@ from __future__ import annotations
 import numpy as np
 
 from prtoolbox.base import CACHE, Array, row_blocks
-from prtoolbox.mappings.logistic.design import class_moments, within_variances
+from prtoolbox.mappings.logistic.scales import scales_of
 
 
 class RowSpace:
     """The centred objects in an orthonormal basis of their span: `Z`, (objects, rank).
 
-    The features are first standardised unless a penalty `l2` gives their units a meaning.
+    The features are first divided by their scales, unless a penalty `l2` gives their units a
+    meaning. Objects of weight 0 are in the span, but have no say in the centre or the scales.
     """
 
     def __init__(self, X: Array, nlab: Array, w: Array, l2: float) -> None:
@@ -35,7 +36,7 @@ class RowSpace:
             self.center[block] = first + mean
             if not l2:
                 rounding = np.finfo(X.dtype).eps * np.abs(first)
-                self.gain[block] = _inverse_deviations(Z, nlab, shares, rounding)
+                self.gain[block] = _inverse_scales(Z, nlab, w, rounding)
                 Z *= self.gain[block]
             gram += Z @ Z.T
         values, vectors = np.linalg.eigh(gram)
@@ -64,10 +65,9 @@ class RowSpace:
         return coef, intercept - coef @ self.center
 
 
-def _inverse_deviations(Z: Array, nlab: Array, shares: Array, rounding: Array) -> Array:
-    """1 over each centred feature's deviation within the classes; 0 if it varies by rounding."""
+def _inverse_scales(Z: Array, nlab: Array, w: Array, rounding: Array) -> Array:
+    """1 over each centred feature's scale; 0 if it varies by rounding alone."""
     extent = np.maximum(Z.max(axis=0), -Z.min(axis=0))
     extent[extent <= np.maximum(4 * rounding, 1e-300)] = np.inf
-    moments = class_moments(Z / extent, nlab, shares, nlab.max() + 1)
-    deviations = np.sqrt(within_variances(*moments, nlab, shares))
-    return 1 / extent / np.where(deviations > 0, deviations, np.inf)
+    scales = scales_of(Z / extent, nlab, w)
+    return 1 / extent / np.where(scales > 0, scales, np.inf)

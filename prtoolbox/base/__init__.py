@@ -36,6 +36,7 @@ from prtoolbox.base.labels import (
 )
 from prtoolbox.base.operators import OPERATORS, Operand
 from prtoolbox.base.optional import require
+from prtoolbox.base.postponed import Postponed
 from prtoolbox.base.randomness import draw_seed, generator, randreset, seeded
 from prtoolbox.base.records import KINDS, Record, Struct, field_names, nested, owned
 from prtoolbox.base.threads import (

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import ROUTINES, Routine
-from prtoolbox.base import Array, Record, Struct, is_lazy
+from prtoolbox.base import Array, Postponed, Record, Struct, is_lazy
 from prtoolbox.storage.ufuncs import find_ufunc
 
 
@@ -54,6 +54,8 @@ class Encoder:
             return {"array": self._store(x)}
         if is_lazy(x) and x.ndim == 2 and not x.dtype.hasobject:
             return {"array": self._store(x)}
+        if isinstance(x, Postponed):
+            return self.encode(x.stored(), where)
         return self._named(x, where)
 
     def _scalar(self, x: np.generic) -> Any:

@@ -24,6 +24,8 @@ from prtoolbox import (
     testc,
 )
 from prtoolbox.algebra import Mapping, Spectrum
+from prtoolbox.mappings.logistic import postponed
+from prtoolbox.storage.decoding import Decoder
 from tests.logistic.oracles import hard_problem, newton, with_warnings
 from tests.support import assert_close
 
@@ -119,7 +121,6 @@ def test_standard_errors_of_large_fits_are_owned(n, p, classes, tmp_path):
     X, y, w = hard_problem(0, n, p, classes, "correlated")
     X += 3
     W = logmlc(prdataset(X, y))
-    assert (W.training is None) == (classes == 2)
     B = np.column_stack([W.intercept, W.coef])
     H = newton(X, y, w, 0, np.vstack([0 * B, B])[-classes:])[2][p + 1 :, p + 1 :]
     expected = np.sqrt(np.linalg.inv(H).diagonal()).reshape(-1, p + 1)
@@ -127,6 +128,31 @@ def test_standard_errors_of_large_fits_are_owned(n, p, classes, tmp_path):
     prsave(tmp_path / "W.prt", W)
     for V in (pickle.loads(pickle.dumps(W)), prload(tmp_path / "W.prt")):
         np.testing.assert_allclose(V.summary().stderr[1 - classes :], expected, rtol=1e-4)
+    assert max(len(pickle.dumps(W)), (tmp_path / "W.prt").stat().st_size) < X.size
+
+
+def test_slow_standard_errors_are_saved_only_once_they_are_known(monkeypatch):
+    monkeypatch.setattr(postponed, "_MOST_OPERATIONS", 0)
+    A = data(3000, 60, 10)
+    W = A * (scalem * logmlc)
+    stored = pickle.dumps(W)
+    V = pickle.loads(stored)
+    assert len(stored) < A.data.size
+    assert_close(A * V, A * W)
+    with pytest.raises(ValueError, match=r"W\.stderr before you save"):
+        V.stderr  # noqa: B018
+    assert "saved without" in repr(V.summary())
+    assert_close(W.stderr, pickle.loads(pickle.dumps(W)).stderr)
+
+
+def test_a_file_that_holds_its_training_set_gives_standard_errors_and_is_saved_without():
+    A = data(classes=3)
+    W, centre = A * logmlc, A.data.mean(axis=0)
+    training = {"centred": +A - centre, "origin": -centre, "nlab": A.nlab, "weights": np.ones(200)}
+    fields = W.__getstate__() | {"standard_errors": None, "training": training}
+    V = Decoder(np.empty).record("logistic", fields)
+    assert len(pickle.dumps(V)) < A.data.nbytes
+    assert_close(V.summary().stderr, W.summary().stderr, 1e-6)
 
 
 @pytest.mark.parametrize("keywords", [{}, {"l2": "auto", "seed": 0}, {"l1": 20}])
@@ -148,7 +174,7 @@ def test_wide_data_gives_sensible_decisions():
 
 
 @pytest.mark.parametrize("routine", [loglc, logmlc])
-def test_auto_is_near_the_best_penalty_whatever_the_unit(routine):
+def test_auto_is_near_the_best_penalty(routine):
     C = data(3150, 40, 3)
     A, B = C[:150], C[150:]
 
@@ -157,7 +183,51 @@ def test_auto_is_near_the_best_penalty_whatever_the_unit(routine):
 
     W = routine(A, l2="auto", seed=0)
     assert loss(W) < min(loss(routine(A, l2=l2)) for l2 in np.logspace(-2, 4, 13)) + 0.02
-    assert routine(A * 1e3, l2="auto", seed=0).l2 == pytest.approx(1e6 * W.l2)
+
+
+@pytest.mark.parametrize(("n", "p"), [(150, 8), (30, 80), (9000, 20)])
+@pytest.mark.parametrize("routine", [loglc, logmlc])
+def test_auto_is_a_penalty_on_the_scaled_features_whatever_their_units(routine, n, p):
+    A = data(n, p, 3)
+    B = A.with_values((A.data + 5) * 10.0 ** np.random.default_rng(0).integers(-9, 9, p))
+    W, V = (routine(C, l2="auto", seed=0) for C in (A, B))
+    assert V.l2 == pytest.approx(W.l2)
+    assert_close(B * V, A * W, 1e-6)
+    assert_close(V.coef * V.scales, routine(B / V.scales, l2=V.l2).coef, 1e-5)
+
+
+def test_scales_are_deviations_within_the_classes_and_do_not_blow_up_indicators():
+    rng, y = np.random.default_rng(0), np.arange(4000) % 2
+    normal, indicators = rng.normal(size=(4000, 3)), rng.random((4000, 3)) < [0.5, 0.05, 0.002]
+    normal[:, 1] += y
+    normal[0, 2] = 1e6
+    W = loglc(prdataset(np.c_[7 * normal, indicators], y), l2="auto", seed=0)
+    np.testing.assert_allclose(W.scales, [7, 7, 7, 0.4, 0.4, 0.4], rtol=0.05)
+
+
+@pytest.mark.parametrize("l2", [0, "auto"])
+def test_rare_indicators_do_not_drown_a_telling_feature(l2):
+    rng, y = np.random.default_rng(0), np.arange(2100) % 2
+    X = np.c_[rng.normal(size=2100) + 4 * y, rng.random((2100, 200)) < 0.02]
+    A = prdataset(X, y)
+    W, _ = with_warnings(lambda: loglc(A[:100], l2=l2, seed=0))
+    assert A[100:] * W * testc < 2 * stats.norm.sf(2)
+
+
+def test_auto_is_unsure_of_wide_noise():
+    rng, y = np.random.default_rng(0), np.arange(20) % 2
+    X, T = rng.normal(size=(2, 20, 5000))
+    assert np.abs(T * loglc(prdataset(X, y), l2="auto", seed=0) - 0.5).max() < 0.2
+
+
+@pytest.mark.parametrize(("n", "p"), [(200, 3), (30, 20), (30, 35), (30, 80)])
+@pytest.mark.parametrize("l2", [0, "auto"])
+def test_weights_count_as_copies_in_the_penalties_that_are_chosen(l2, n, p):
+    A, w = data(n, p, 3), 1 + np.arange(n) % 3
+    copies = A[np.repeat(np.arange(n), w)]
+    W, _ = with_warnings(lambda: logmlc(A, l2=l2, weights=w, seed=0))
+    V, _ = with_warnings(lambda: logmlc(copies, l2=l2, seed=0))
+    assert_close(W.coef, V.coef, 1e-5)
 
 
 def test_auto_keeps_groups_whole():
@@ -211,4 +281,4 @@ def test_a_classifier_offers_what_the_manual_lists():
     A = data()
     own = set(dir(A * loglc)) - set(dir(Mapping))
     results = {"coef", "intercept", "stderr", "loglik", "l2", "l1", "separated", "cutoff"}
-    assert own == results | {"summary", "threshold"}
+    assert own == results | {"scales", "summary", "threshold"}

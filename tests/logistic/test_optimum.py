@@ -141,6 +141,16 @@ def test_many_classes_with_correlated_features():
     assert 0.05 * (W.coef**2).sum() - W.loglik == pytest.approx(least, abs=1e-8 * len(X))
 
 
+@pytest.mark.parametrize(("n", "p"), [(3000, 200), (2000, 400), (20000, 100)])
+@pytest.mark.parametrize("difference", [1e-4, 1e-6])
+def test_a_weak_penalty_on_nearly_equal_features_ends_at_the_optimum(n, p, difference):
+    X, y, w = hard_problem(0, n, p, 2, "plain")
+    X[:, 1] = X[:, 0] + difference * X[:, 1]
+    W = loglc(prdataset(X, y), l2=1e-6)
+    least = newton(X, y, w, 1e-6, np.vstack([np.zeros(p + 1), np.r_[W.intercept, W.coef[0]]]))[0]
+    assert log_loss(W.scores(X), y, w) + 5e-7 * (W.coef**2).sum() < least * (1 + 3e-10)
+
+
 @pytest.mark.parametrize("n", [40, 3000, 200000])
 def test_one_overlapping_pair_is_not_separation(n):
     x = np.linspace(-1, 1, n)
