@@ -26,7 +26,7 @@ from prtoolbox.mappings.csf.logj.chaintree import fingerprint
 from prtoolbox.mappings.csf.logj.flow import Stages, stages_of
 from prtoolbox.mappings.csf.logj.linear import Centred
 from prtoolbox.mappings.csf.training.candidates import Chains, candidates
-from prtoolbox.mappings.csf.training.common import best_separating
+from prtoolbox.mappings.csf.training.common import best_separating, without_fallbacks
 from prtoolbox.mappings.csf.training.crossfit import ChainTrainer, version
 from prtoolbox.mappings.csf.training.folds import FoldedSet
 from prtoolbox.mappings.csf.training.selection import Mixture, best_chain, best_mixture, refitted
@@ -76,7 +76,8 @@ def csfc(
     """
     with seeded(seed):
         starts = _all_candidates(A, chains, density, mixing=False)
-        chosen = [best_chain(start, density, penalised=chains is None) for start in starts]
+        own = map(without_fallbacks, starts)
+        chosen = [best_chain(start, density, penalised=chains is None) for start in own]
         if chains is None:
             chosen = best_separating(chosen, starts)
         return _classifier(A, chosen, density)
@@ -126,7 +127,7 @@ def csfmc(
         raise TypeError("csfmc takes a list of chains that all classes share; for a dict use csfc.")
     with seeded(seed):
         starts = _all_candidates(A, chains, density, mixing=True)
-        mixtures = [best_mixture(start, sparse=chains is None) for start in starts]
+        mixtures = [best_mixture(without_fallbacks(start), sparse=chains is None) for start in starts]
         if chains is None:
             mixtures = best_separating(mixtures, starts)
         mixtures = [refitted(mixture, density) for mixture in progress(mixtures, "csfmc")]

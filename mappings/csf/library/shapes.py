@@ -30,6 +30,9 @@ _MOST_AXES = 64
 _MOST_CLUSTERS, _SIGNALS_A_CLUSTER = 6, 12
 """A class has at most so many clusters, with at least so many signals each on average."""
 
+_UNLIKE_SPREADS = 3
+"""Standard deviations that differ by more than this factor are not fit to be averaged."""
+
 
 class _Domain(NamedTuple):
     """What a Gaussian is fitted to."""
@@ -42,6 +45,8 @@ class _Domain(NamedTuple):
     """Each variance is averaged over so many columns on either side."""
     clustered: bool = False
     """Whether each cluster within a class has a Gaussian, rather than the class as a whole."""
+    is_fallback: bool = False
+    """Whether it has the pooled covariance only, and serves all classes together or none."""
 
 
 def _domains(A: Dataset, are_signals: bool, mixing: bool) -> Iterator[_Domain]:
@@ -49,6 +54,10 @@ def _domains(A: Dataset, are_signals: bool, mixing: bool) -> Iterator[_Domain]:
     size = A.shape[1]
     after = (ENERGY,) if size >= SHORTEST_SIGNAL else ()
     yield (plain := _Domain((), after, reach=size // 32 if are_signals else 0))
+    if not after or (plain.reach and _has_unlike_units(A.data)):
+        # As in linear discriminant analysis. A density of each whitened feature would give a class
+        # its own variances again, which collapse on a feature that is mostly 0.
+        yield _Domain((), (ENERGY,), reach=0, is_fallback=True)
     if mixing:
         yield plain._replace(clustered=True)
     if are_signals:  # Variances are averaged over bands that widen with the frequency.
@@ -56,6 +65,13 @@ def _domains(A: Dataset, are_signals: bool, mixing: bool) -> Iterator[_Domain]:
     # As for frames of speech: 24 mel bands need this length, and their covariance so many signals.
     if are_signals and size >= 128 and A.class_sizes.min() >= 50:
         yield _Domain((POWER, melm(24), LOG, COSINES), (), reach=0, clustered=mixing)
+
+
+def _has_unlike_units(X: Array) -> bool:
+    """Whether any neighbouring columns differ more in spread than the samples of signals do."""
+    spreads = np.asarray(X).std(axis=0)
+    pairs = np.sort([spreads[:-1], spreads[1:]], axis=0)
+    return bool((pairs[1] > _UNLIKE_SPREADS * pairs[0]).any())
 
 
 def gaussian_chains(training: FoldedSet, X: Array, are_signals: bool, mixing: bool) -> list[Chains]:
@@ -77,8 +93,8 @@ def gaussian_chains(training: FoldedSet, X: Array, are_signals: bool, mixing: bo
         for chains, own in zip(library, groups, strict=True):
             for part, rows in enumerate(own):
                 for key, stages in _whitenings(C[rows], trains[:, rows], pooled, domain).items():
-                    model = domain.before, domain.clustered, key
-                    chains[Common(model, part)] = domain.before + stages + domain.after
+                    common = Common((domain.before, domain.clustered, key), part, domain.is_fallback)
+                    chains[common] = domain.before + stages + domain.after
     return library
 
 
@@ -141,7 +157,8 @@ def _whitenings(C: Array, trains: Array, pooled: Sequence[_Spread], domain: _Dom
             mean = denoised(mean, own[-1].variances / len(X))
         means.append(mean)
     chains: Chains = {}
-    for kind, spreads in (("own", own), ("pooled", pooled)):
+    kinds = {"pooled": pooled} if domain.is_fallback else {"own": own, "pooled": pooled}
+    for kind, spreads in kinds.items():
         pairs, name = zip(spreads, means, strict=True), f"{kind} variances"
         scaling = CrossFitted(tuple(Affine(s.factors, mean, name=name) for s, mean in pairs))
         chains[kind, 0.0] = (scaling,)

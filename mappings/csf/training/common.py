@@ -32,6 +32,14 @@ class Common(NamedTuple):
 
     model: Hashable
     part: int = 0
+    is_fallback: bool = False
+    """Whether it is there only to tell the classes apart, so that no class takes it by itself."""
+
+
+def without_fallbacks(start: Mixture) -> Mixture:
+    """The candidates that a class chooses from by likelihood."""
+    own = [c for c in start.chains if not (isinstance(c.key, Common) and c.key.is_fallback)]
+    return Mixture.start(own, start.training, start.rows)
 
 
 def best_separating(chosen: list[Mixture], starts: Sequence[Mixture]) -> list[Mixture]:
@@ -62,7 +70,7 @@ def _common_classifiers(starts: Sequence[Mixture]) -> list[list[Mixture]]:
         models: dict[Hashable, list[Candidate]] = defaultdict(list)
         for each in start.chains:
             if isinstance(each.key, Common):
-                models[each.key.model].append(each)
+                models[each.key.model, each.key.is_fallback].append(each)
         for model, parts in models.items():
             mixture = Mixture.start(parts, start.training, start.rows)
             classifiers[model].append(mixture.after_em(4))  # Parts are clusters, and settle fast.
