@@ -9,6 +9,7 @@ import numpy as np
 from prtoolbox.algebra import Dataset, routine
 from prtoolbox.base import Array, check_count, generator, progress, row_blocks
 from prtoolbox.mappings.dissimilarity.matrix import check_not_negative, symmetrised
+from prtoolbox.mappings.dissimilarity.weights import weighed_rows
 
 _LINKAGES = {"s": "single", "c": "complete", "a": "average"}
 
@@ -38,42 +39,57 @@ def k_centres(D: Array, centres: Array) -> tuple[Array, Array, Array]:
                 centres[j] = members[reach.argmin()]
 
 
-def _spread_out(D: Array, k: int) -> Array:
-    """The minimax object, and then each time the one farthest on average from those chosen."""
-    centres, sums = [D.max(axis=1).argmin()], np.zeros(len(D))
+def _spread_out(D: Array, first: int, k: int, combine: np.ufunc) -> Array:
+    """k objects, each the farthest from those before it; `combine` is a minimum or a sum."""
+    centres, distances = [first], D[first].astype(float)
+    unused = np.ones(len(D), bool)
     while len(centres) < k:
-        sums += D[centres[-1]]
-        free = np.delete(np.arange(len(D)), centres)
-        centres.append(free[sums[free].argmax()])
+        unused[centres[-1]] = False
+        centres.append(int(np.where(unused, distances, -np.inf).argmax()))
+        combine(distances, D[centres[-1]], out=distances)
     return np.array(centres)
 
 
-@routine(terminal=True, outputs=("J", "DM"), accepts="infinite")
+@routine(terminal=True, outputs=("J", "DM"), accepts="infinite", weights="carried")
 def kcentres(D: Dataset, k: int = 1, n: int = 1, *, seed: Any = None) -> tuple[Array, Array, Array]:
     """Cluster a square dissimilarity matrix around k of its objects, so that the radii are small.
 
         LAB = kcentres(D, k, n)
         LAB, J, DM = kcentres(D, k, n, nargout=3)
 
-    LAB numbers the clusters from 0, J holds their centres and DM their radii. Of n random starts,
-    the one with the smallest largest radius wins; n = 0 starts from objects that lie far apart,
-    and draws nothing. D is averaged with its transpose.
+    LAB numbers the clusters from 0, J holds their centres and DM their radii. Of n starts, the one
+    with the smallest largest radius wins. Each takes a random object, and then again and again the
+    one farthest from all that it has, so clusters that lie farther apart than they are wide are
+    always found. n = 0 draws nothing, and goes by the mean distance as PRTools does. D is averaged
+    with its transpose. An object of weight 0 only joins its nearest centre.
 
     >>> kcentres(distm(np.array([[0], [1], [2], [8], [9]])), 2, 0, nargout=2)
     (array([0, 0, 0, 1, 1]), array([1, 4]))
 
     References: Pekalska, Duin and Paclik, "Prototype selection for dissimilarity-based
-    classifiers", Pattern Recognition, 2006.
+    classifiers", Pattern Recognition, 2006. Gonzalez, "Clustering to minimize the maximum
+    intercluster distance", Theoretical Computer Science, 1985 (the starts).
 
     See also: prkmeans, hclust, protselfd
     """
-    X, k = symmetrised(D, "kcentres"), checked_clusters(k, len(D))
+    X, kept = symmetrised(D, "kcentres"), weighed_rows(D, "kcentres", "used")
     X = X.T if X.flags.f_contiguous else X  # The same matrix, with rows that are fast to read.
-    if not check_count(n, "kcentres's number of starts n", least=0):
-        return k_centres(X, _spread_out(X, k))
-    rng = generator(seed)
-    starts = (rng.choice(len(X), k, replace=False) for _ in progress(range(int(n)), "kcentres"))
-    return min((k_centres(X, start) for start in starts), key=lambda run: run[2].max())
+    k, n = checked_clusters(k, len(kept)), check_count(n, "kcentres's number of starts n", least=0)
+    if len(kept) == len(X):
+        return _best_run(X, k, n, seed)
+    labels, centres, radii = _best_run(X[np.ix_(kept, kept)], k, n, seed)
+    everyone = X[kept[centres]].argmin(axis=0)
+    everyone[kept] = labels
+    return everyone, kept[centres], radii
+
+
+def _best_run(D: Array, k: int, n: int, seed: Any) -> tuple[Array, Array, Array]:
+    """`k_centres` from the best of n starts. There are no more different ones than objects."""
+    if not n:
+        return k_centres(D, _spread_out(D, int(D.max(axis=1).argmin()), k, np.add))
+    firsts = generator(seed).choice(len(D), min(n, len(D)), replace=False)
+    starts = (_spread_out(D, first, k, np.minimum) for first in progress(firsts, "kcentres"))
+    return min((k_centres(D, start) for start in starts), key=lambda run: run[2].max())
 
 
 @routine(
@@ -81,6 +97,7 @@ def kcentres(D: Dataset, k: int = 1, n: int = 1, *, seed: Any = None) -> tuple[A
     options={"type": (*_LINKAGES.values(), *_LINKAGES)},
     outputs=("TREE",),
     accepts="infinite",
+    weights="carried",
 )
 def hclust(D: Dataset, type: str = "single", k: int | None = None) -> Array | tuple[Array, Array]:
     """Hierarchical clustering of a square dissimilarity matrix, by SciPy's `linkage`.
@@ -104,14 +121,19 @@ def hclust(D: Dataset, type: str = "single", k: int | None = None) -> Array | tu
 
     See also: kcentres, prkmeans
     """
+    if D.weights is not None and (D.weights != 1).any():
+        raise ValueError(
+            "hclust cannot use object weights: every object is a leaf of its tree. Select the "
+            "objects that count, and remove the weights with prdataset(D, weights=[])."
+        )
     X = symmetrised(D, "hclust", 1)
     clusters = None if k is None else checked_clusters(k, len(X))
     check_not_negative(X, "hclust")
-    tree = _merges(X, _LINKAGES.get(type, type)) if len(X) > 1 else np.empty((0, 3))
-    return tree if clusters is None else _cut(tree, clusters)
+    tree = merge_tree(X, _LINKAGES.get(type, type)) if len(X) > 1 else np.empty((0, 3))
+    return tree if clusters is None else cut_tree(tree, clusters)
 
 
-def _merges(D: Array, method: str) -> Array:
+def merge_tree(D: Array, method: str) -> Array:
     """(m - 1, 3): the two nodes and the height of each merge, which may be infinite."""
     from scipy.cluster.hierarchy import linkage
 
@@ -125,7 +147,7 @@ def _merges(D: Array, method: str) -> Array:
     return tree
 
 
-def _cut(tree: Array, k: int) -> tuple[Array, Array]:
+def cut_tree(tree: Array, k: int) -> tuple[Array, Array]:
     """The labels before the last k - 1 merges, and those merges as a tree of the clusters."""
     m = len(tree) + 1
     nodes, roots = tree[:, :2].astype(np.intp), np.arange(2 * m - k)

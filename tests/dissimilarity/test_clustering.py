@@ -3,7 +3,7 @@ import pytest
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, squareform
 
-from prtoolbox import hclust, kcentres, prkmeans
+from prtoolbox import hclust, kcentres, prdataset, prkmeans, proxm
 from tests.dissimilarity.plain import distances, points
 
 
@@ -22,9 +22,9 @@ def test_kcentres_ends_at_a_fixed_point(starts, digits):
 
 
 def test_the_best_of_the_starts_wins():
-    D, rng = distances(60), np.random.default_rng(0)
-    radii = [kcentres(D, 9, seed=rng, nargout=3)[2].max() for _ in range(10)]
-    assert kcentres(D, 9, 10, seed=0, nargout=3)[2].max() == min(radii) < max(radii)
+    D = distances(60)
+    radii = [kcentres(D, 9, seed=seed, nargout=3)[2].max() for seed in range(20)]
+    assert kcentres(D, 9, 10**9, nargout=3)[2].max() <= min(radii) < max(radii)
 
 
 @pytest.mark.parametrize("method", ["single", "complete", "average"])
@@ -75,3 +75,41 @@ def test_prkmeans_labels_the_dataset():
     np.testing.assert_array_equal(B.labels, LAB)
     with pytest.raises(ValueError, match="at most 30"):
         prkmeans(B, 31)
+
+
+def blobs(seed, k, side):
+    """Clusters of unequal size on a grid with so many to a row, and their labels."""
+    rng = np.random.default_rng(seed)
+    labels = np.r_[np.arange(k), rng.choice(k, 40 * k, p=rng.dirichlet(np.full(k, 5)))]
+    return 10 * np.column_stack(np.divmod(labels, side)) + rng.uniform(size=(41 * k, 2)), labels
+
+
+@pytest.mark.parametrize(("k", "side"), [(3, 3), (6, 6), (9, 3), (25, 5)])
+@pytest.mark.parametrize("seed", range(5))
+def test_plain_clusters_are_found_from_every_seed(seed, k, side):
+    X, labels = blobs(seed, k, side)
+    for found in (
+        kcentres(cdist(X, X), k, seed=seed),
+        prkmeans(X, k, seed=seed),
+        prkmeans(X, k, init="kcentres", seed=seed),
+    ):
+        np.testing.assert_array_equal(together(found), together(labels))
+
+
+def test_kcentres_finds_blocks_of_equal_objects():
+    blocks = together(np.arange(12) // 4)
+    for seed in range(30):
+        np.testing.assert_array_equal(together(kcentres(1.0 - blocks, 3, seed=seed)), blocks)
+
+
+def test_objects_of_weight_0_only_join_a_cluster():
+    X = np.array([[100.0], [0], [1], [2], [7], [8], [9]])
+    A = prdataset(X, weights=X[:, 0] < 100)
+    D, expected = A * proxm(X), together(X[:, 0] > 5)
+    LAB, J, DM = kcentres(D, 2, nargout=3)
+    np.testing.assert_array_equal(together(LAB), expected)
+    assert sorted(J) == [2, 5] and DM.tolist() == [1, 1]
+    np.testing.assert_array_equal(together(prkmeans(A, 2)), expected)
+    for call in (lambda: hclust(D), lambda: prkmeans(prdataset(X, weights=np.arange(7)))):
+        with pytest.raises(ValueError, match="cannot use object weights"):
+            call()
