@@ -12,6 +12,7 @@ from prtoolbox.base import (
     Array,
     as_floats,
     check_count,
+    check_memory,
     check_number,
     check_option,
     generator,
@@ -20,9 +21,13 @@ from prtoolbox.base import (
 )
 from prtoolbox.mappings.dissimilarity.matrix import check_not_negative, rows_of_columns, symmetrised
 from prtoolbox.mappings.dissimilarity.pe_em import embed
+from prtoolbox.mappings.dissimilarity.weights import weighed_rows
 from prtoolbox.numerics import Targets
 
 _OPTIONS = {"q": 0, "maxiter": 100, "etol": 1e-6, "init": "cs", "optim": "pn"}
+
+_POINT_COPIES = 30
+"""L-BFGS holds about so many arrays of the size of the points."""
 
 _PLACING_STEPS = 300
 """The most steps of majorisation that a new object gets."""
@@ -105,7 +110,7 @@ class Scaling(Mapping, kind="stress_scaling"):
     """Places each object where its stress against the fixed training points is least."""
 
     points: Array
-    """The coordinates of the training objects, one row for each input column."""
+    """The coordinates of the training objects, one row an input column; NaN at weight 0."""
     counted: Array
     """Which columns take part; duplicates do not."""
     q: float
@@ -141,6 +146,8 @@ class Scaling(Mapping, kind="stress_scaling"):
 
         T is (objects, columns). Each step is the Guttman transform, for the objects still moving.
         """
+        if (absent := np.isnan(self.points[:, 0])).any():
+            T = np.where(absent, np.inf, T)
         Y, moving = self.points[T.argmin(axis=1)], np.flatnonzero(T.min(axis=1) > 0)
         T, X = T[np.ix_(moving, self.counted)].astype(float), self._targets.Y
         weights = _weights(T, self.q)
@@ -168,15 +175,18 @@ def _settings(given: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def _given_start(points: Any, m: int) -> Array:
+    Y = as_floats(points).astype(float)
+    if len(Y) != m or not np.isfinite(Y).all():
+        raise ValueError(f"mds needs one finite starting point for each of {m} objects.")
+    return Y
+
+
 def _start(D: Array, n: Any, init: str, seed: Any) -> Array:
-    """The first points: those given as n, random ones at the scale of D, or classical scaling."""
-    if np.ndim(n) == 2:
-        Y = as_floats(n).astype(float)
-        if len(Y) != len(D) or not np.isfinite(Y).all():
-            raise ValueError(f"mds needs one finite starting point for each of {len(D)} objects.")
-        return Y
+    """The first points in n dimensions: random ones at the scale of D, or classical scaling."""
     n = check_count(n, "mds's number of dimensions n")
     if init == "random":
+        check_memory(8 * _POINT_COPIES * len(D) * n, f"mds in {n:,} dimensions", "Ask for fewer.")
         return generator(seed).normal(0, D.mean() / np.sqrt(2 * n), (len(D), n))
     W = embed(D, (n, 0), "mds")
     return W.eigenvectors * np.sqrt(W.eigenvalues)
@@ -192,7 +202,7 @@ def _originals(D: Array) -> Array:
     return originals
 
 
-@routine(outputs=("j", "stress"))
+@routine(outputs=("j", "stress"), weights="carried")
 def mds(
     D: Dataset, n: Any = 2, options: dict[str, Any] | None = None, *, seed: Any = None, **more: Any
 ) -> Scaling:
@@ -228,12 +238,16 @@ def mds(
     settings = _settings(dict(options or {}) | more)
     X = symmetrised(D, "mds", 3)
     check_not_negative(X, "mds")
+    kept = weighed_rows(D, "mds")
+    X = X if len(kept) == len(X) else X[np.ix_(kept, kept)]
     originals = _originals(X)
     unique = originals == np.arange(len(X))
     if unique.sum() < 2:
         raise ValueError("mds has nothing to embed: all objects coincide.")
-    start = _start(X, n, settings.pop("init"), seed)[unique]
-    Y, stress = least_stress(X[np.ix_(unique, unique)].astype(float, copy=False), start, **settings)
-    rows = rows_of_columns(D)
-    points = Y[(np.cumsum(unique) - 1)[originals[rows]]]
-    return Scaling(points, unique[rows], settings["q"], np.flatnonzero(~unique), stress)
+    init = settings.pop("init")
+    start = _given_start(n, len(D))[kept] if np.ndim(n) == 2 else _start(X, n, init, seed)
+    X = X[np.ix_(unique, unique)].astype(float, copy=False)
+    Y, stress = least_stress(X, start[unique], **settings)
+    points, rows = np.full((len(D), Y.shape[1]), np.nan), rows_of_columns(D)
+    points[kept] = Y[(np.cumsum(unique) - 1)[originals]]
+    return Scaling(points[rows], np.isin(rows, kept[unique]), settings["q"], kept[~unique], stress)

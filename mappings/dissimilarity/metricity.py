@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import Dataset, Scalar, routine
-from prtoolbox.base import Array, check_count, generator, progress, reduce_rows, row_blocks
+from prtoolbox.base import CACHE, Array, check_count, generator, progress, reduce_rows, row_blocks
 from prtoolbox.mappings.dissimilarity.matrix import (
     as_square,
     check_not_negative,
@@ -30,7 +30,13 @@ def _differences(X: Array, Y: Array) -> Array:
     return np.subtract(X, Y, out=np.zeros_like(X), where=X != Y)
 
 
-@routine(terminal=True, options={"type": tuple(_SYMMETRIC)}, outputs=("AS",), accepts="infinite")
+@routine(
+    terminal=True,
+    options={"type": tuple(_SYMMETRIC)},
+    outputs=("AS",),
+    accepts="infinite",
+    weights="carried",
+)
 def makesym(
     D: Dataset, type: str = "average", *, nargout: int | None = None
 ) -> Dataset | tuple[Dataset, Dataset]:
@@ -78,7 +84,7 @@ def asymmetry(D: Dataset) -> float:
     return float(2 * total / X.size)
 
 
-@routine(terminal=True, accepts="infinite")
+@routine(terminal=True, accepts="infinite", weights="carried")
 def makemetric(D: Dataset) -> Dataset:
     """Shorten dissimilarities until they are a metric.
 
@@ -94,14 +100,40 @@ def makemetric(D: Dataset) -> Dataset:
 
     See also: nmf, makesym
     """
-    from scipy.sparse.csgraph import csgraph_from_dense, floyd_warshall
-
     D = as_square(D, "makemetric")
-    check_room(len(D), 4, "makemetric")
+    check_room(len(D), 2, "makemetric")
     paths = _SYMMETRIC["min"](values_of(D)).astype(float, order="C")
     np.fill_diagonal(paths, 0)
     check_not_negative(paths, "makemetric")
-    return D.with_values(floyd_warshall(csgraph_from_dense(paths, null_value=np.inf)))
+    _shorten(paths)
+    return D.with_values(paths)
+
+
+def _shorten(paths: Array) -> None:
+    """Floyd's algorithm on a symmetric matrix, in place, with a block of rows at a time as stops.
+
+    A block is kept up to date only from its diagonal onwards; the rest is mirrored when needed.
+    """
+
+    def mirror(rows: slice) -> None:
+        paths[rows, : rows.start] = paths[: rows.start, rows].T
+
+    def relax(rows: slice, first: int, stops: slice) -> None:
+        """Shorten the paths from these rows to the columns from `first`, by way of each stop."""
+        block = paths[rows, first:]
+        detours = np.empty_like(block)
+        for stop in paths[stops]:
+            np.minimum(block, np.add(stop[rows, None], stop[first:], out=detours), out=block)
+
+    blocks = row_blocks(len(paths), len(paths), CACHE // 2, least=8)
+    for stops in progress(blocks, "makemetric"):
+        mirror(stops)
+        relax(stops, 0, stops)
+        for rows in blocks:
+            if rows != stops:
+                relax(rows, rows.start, stops)
+    for rows in blocks:
+        mirror(rows)
 
 
 @routine(terminal=True, outputs=("C",), accepts="infinite")

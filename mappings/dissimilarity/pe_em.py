@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import Dataset, Mapping, Selecting, output_indices, routine
-from prtoolbox.base import Array, check_count, map_rows, warn
+from prtoolbox.base import Array, check_count, map_rows, positions, warn
 from prtoolbox.mappings.dissimilarity.matrix import rows_of_columns, symmetrised
-from prtoolbox.numerics import check_squarable
+from prtoolbox.mappings.dissimilarity.weights import weighed_rows
+from prtoolbox.numerics import check_squarable, lapack
 
 
 class Embedding(Mapping, Selecting, kind="pseudo_euclidean_embedding"):
@@ -97,7 +98,7 @@ def _eigenpairs(G: Array, sizes: tuple[float, ...]) -> tuple[Array, Array]:
     """All of them, or by Lanczos iteration those of a few leading dimensions."""
     # Lanczos gains only on a large matrix, of which a twentieth or less is wanted.
     if len(G) < 200 or not 1 <= sizes[0] <= len(G) / 20 or any(sizes[1:]):
-        return np.linalg.eigh(G)
+        return lapack(np.linalg.eigh, G)
     from scipy.sparse.linalg import eigsh
 
     start = np.random.default_rng(0).normal(size=len(G))
@@ -130,7 +131,7 @@ def _sizes(alf: Any) -> tuple[float, ...]:
     return sizes
 
 
-@routine(outputs=("signature", "eigenvalues", "eigenvectors"))
+@routine(outputs=("signature", "eigenvalues", "eigenvectors"), weights="carried")
 def pe_em(D: Dataset, alf: Any = np.inf, p: int | None = None) -> Embedding:
     """Embed a square dissimilarity matrix in a pseudo-Euclidean space.
 
@@ -156,20 +157,33 @@ def pe_em(D: Dataset, alf: Any = np.inf, p: int | None = None) -> Embedding:
     See also: nef, mds_cs, mds
     """
     p = None if p is None else check_count(p, "pe_em's object p", least=0, most=len(D) - 1)
-    return _in_column_order(embed(symmetrised(D, "pe_em", 4), _sizes(alf), "pe_em", p), D)
+    return _embed_weighed(D, _sizes(alf), "pe_em", 4, p)
 
 
-def _in_column_order(W: Embedding, D: Dataset) -> Embedding:
-    """An embedding of D's rows, for data with D's columns."""
-    rows = rows_of_columns(D)
+def _embed_weighed(
+    D: Dataset, sizes: tuple[float, ...], who: str, copies: int, p: int | None = None
+) -> Embedding:
+    """The embedding of the rows that have weight, for data with all of D's columns."""
+    X, kept = symmetrised(D, who, copies), weighed_rows(D, who)
+    if p is not None and p not in kept:
+        raise ValueError(f"{who}'s object p = {p} has weight 0; take another as the origin.")
+    X = X if len(kept) == len(X) else X[np.ix_(kept, kept)]
+    W = embed(X, sizes, who, None if p is None else int(kept.searchsorted(p)))
+    places = positions(rows_of_columns(D), kept)
+
+    def by_column(values: Array) -> Array:
+        values = values[places]
+        values[places < 0] = 0
+        return values
+
     return W.replace(
-        eigenvectors=W.eigenvectors[rows],
-        origin_weights=W.origin_weights[rows],
-        mean_squares=W.mean_squares[rows],
+        eigenvectors=by_column(W.eigenvectors),
+        origin_weights=by_column(W.origin_weights),
+        mean_squares=by_column(W.mean_squares),
     )
 
 
-@routine
+@routine(weights="carried")
 def mds_cs(D: Dataset, n: int = 2) -> Embedding:
     """Classical scaling: Euclidean coordinates from a square dissimilarity matrix.
 
@@ -188,7 +202,7 @@ def mds_cs(D: Dataset, n: int = 2) -> Embedding:
     See also: mds, pe_em, pcam
     """
     n = check_count(n, "mds_cs's number of dimensions n")
-    return _in_column_order(embed(symmetrised(D, "mds_cs", 1), (n, 0), "mds_cs"), D)
+    return _embed_weighed(D, (n, 0), "mds_cs", 1)
 
 
 def _negative_shares(W: Mapping) -> tuple[float, float]:

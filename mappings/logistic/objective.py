@@ -6,7 +6,7 @@ import numpy as np
 
 from prtoolbox.base import Array
 from prtoolbox.mappings.logistic.likelihood import HessianRequest, Likelihood, Point
-from prtoolbox.numerics import add_to_diagonal, triangular_inverse
+from prtoolbox.numerics import add_to_diagonal, lapack, triangular_inverse
 
 
 def longest_step(theta: Array) -> float:
@@ -27,7 +27,7 @@ class CholeskyInverse:
         for jitter in (1e-14, 1e-12, 1e-10, 1e-8, 1e-6, 1e-4, 1e-2, len(H)):
             np.fill_diagonal(H, diagonal * (1 + jitter))
             try:
-                self.root = triangular_inverse(np.linalg.cholesky(H).T).T
+                self.root = triangular_inverse(lapack(np.linalg.cholesky, H).T).T
                 break
             except np.linalg.LinAlgError:
                 continue

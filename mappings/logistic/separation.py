@@ -23,6 +23,7 @@ from prtoolbox.mappings.logistic.likelihood import Likelihood, probabilities
 from prtoolbox.mappings.logistic.newton import Optimum
 from prtoolbox.mappings.logistic.objective import CholeskyInverse
 from prtoolbox.mappings.logistic.whitening import WELL_CONDITIONED
+from prtoolbox.numerics import lapack
 
 _ROUNDING = 1e-8
 """The cosine up to which an object counts as lying on a boundary."""
@@ -140,7 +141,7 @@ def _kernel(G: Array) -> Array:
     # The trace of the inverse bounds the least eigenvalue, for a part of the cost.
     if CholeskyInverse(G.copy()).variances.sum() * limit < 1e-2:
         return np.empty((0, len(G)))
-    values, vectors = np.linalg.eigh(G)
+    values, vectors = lapack(np.linalg.eigh, G)
     return vectors[:, values < limit].T
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from prtoolbox.base import Array
 from prtoolbox.mappings.logistic.design import Design, spread_rows
 from prtoolbox.mappings.logistic.objective import CholeskyInverse
+from prtoolbox.numerics import lapack
 
 WELL_CONDITIONED = 1e6
 """The variance inflation up to which a matrix's inverse keeps digits enough: about ten."""
@@ -47,13 +48,13 @@ def _whitened(design: Design) -> Design:
 
     # A Gram matrix resolves only half the digits, so that of the roughly whitened data refines it.
     rotate(basis := np.eye(len(design.gain))[:, design.varies])
-    values, vectors = np.linalg.eigh(white.gram()[1:, 1:])
+    values, vectors = lapack(np.linalg.eigh, white.gram()[1:, 1:])
     lengths = np.sqrt(np.maximum(values, 1e-14 * values[-1]))
     rotate(basis @ (vectors / lengths))
-    values, refined = np.linalg.eigh(white.gram()[1:, 1:])
+    values, refined = lapack(np.linalg.eigh, white.gram()[1:, 1:])
     # root' root is the first Gram matrix, so root has the data's singular values and directions.
     root = np.sqrt(np.abs(values))[:, None] * refined.T @ (vectors * lengths).T
-    _, singular, directions = np.linalg.svd(root)
+    _, singular, directions = lapack(np.linalg.svd, root)
     directions = basis @ directions.T
     rounding = 2 * design.precision * (1 + design.offset) @ np.abs(directions)
     kept = singular > np.maximum(rounding, 1e-12 * singular[0])

@@ -12,6 +12,7 @@ import numpy as np
 
 from prtoolbox.base import CACHE, Array, row_blocks
 from prtoolbox.mappings.logistic.scales import scales_of
+from prtoolbox.numerics import lapack
 
 
 class RowSpace:
@@ -39,13 +40,13 @@ class RowSpace:
                 self.gain[block] = _inverse_scales(Z, nlab, w, rounding)
                 Z *= self.gain[block]
             gram += Z @ Z.T
-        values, vectors = np.linalg.eigh(gram)
+        values, vectors = lapack(np.linalg.eigh, gram)
         self.basis: Array | None = None
         """(features, objects), where it must be held. Otherwise it is (centred X)' @ duals."""
         if l2 and 1e-8 * values[-1] > max(l2, values[1]):
             # The Gram matrix has rounded away directions that this penalty would still use.
             # Centring makes the first eigenvalue 0, so the second is the least that counts.
-            self.basis, triangle = np.linalg.qr((X - self.center).T)
+            self.basis, triangle = lapack(np.linalg.qr, (X - self.center).T)
             self.Z = triangle.T
             return
         kept = values > 1e-13 * values[-1]

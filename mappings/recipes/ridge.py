@@ -8,7 +8,7 @@ from __future__ import annotations
 import numpy as np
 
 from prtoolbox.base import Array
-from prtoolbox.numerics import add_to_diagonal
+from prtoolbox.numerics import add_to_diagonal, lapack
 
 _PENALTIES = np.logspace(-4, 1, 11)
 """The candidates, relative to the mean squared length of a signal's coordinates."""
@@ -20,8 +20,8 @@ def ridge(Z: Array, targets: Array, penalty: float) -> Array:
     gram = (Z.T @ Z if dual else Z @ Z.T).astype(float)
     add_to_diagonal(gram, penalty * (gram.trace() or 1) / Z.shape[1])
     if dual:
-        return Z @ np.linalg.solve(gram, targets).astype(Z.dtype)
-    return np.linalg.solve(gram, Z @ targets.astype(Z.dtype))
+        return Z @ lapack(np.linalg.solve, gram, targets).astype(Z.dtype)
+    return lapack(np.linalg.solve, gram, Z @ targets.astype(Z.dtype))
 
 
 def held_out(
@@ -60,10 +60,10 @@ def _gram_eigenpairs(Z: Array) -> tuple[Array, Array]:
         gram = (Z.T @ Z).astype(float)
         gram -= gram.mean(axis=0)
         gram -= gram.mean(axis=1, keepdims=True)
-        values, vectors = np.linalg.eigh(gram)
+        values, vectors = lapack(np.linalg.eigh, gram)
     else:  # From the smaller matrix Z Z^T, whose null vectors must not be scaled up.
         centred = Z - Z.mean(axis=1, keepdims=True, dtype=float)
-        values, vectors = np.linalg.eigh(centred @ centred.T)
+        values, vectors = lapack(np.linalg.eigh, centred @ centred.T)
         vectors = centred.T @ (vectors / np.sqrt(np.maximum(values, 1e-12 * (values[-1] or 1))))
     values = np.maximum(values, 0)
     return values * Z.shape[1] / (values.sum() or 1), vectors

@@ -20,6 +20,7 @@ from prtoolbox.numerics.indicators import (
 )
 from prtoolbox.numerics.kernels import Kernels, discriminating_width, likeliest_width
 from prtoolbox.numerics.kmeans import k_means, k_means_plus_plus, nearest_centres
+from prtoolbox.numerics.lapack import lapack
 from prtoolbox.numerics.linalg import add_to_diagonal, squared_norms, triangular_inverse
 from prtoolbox.numerics.logs import log_of, log_shares, log_sigmoid, logsumexp, softmax
 from prtoolbox.numerics.moments import ClassData, weighted_mean

@@ -54,8 +54,6 @@ class Encoder:
             return {"array": self._store(x)}
         if is_lazy(x) and x.ndim == 2 and not x.dtype.hasobject:
             return {"array": self._store(x)}
-        if isinstance(x, Postponed):
-            return self.encode(x.stored(), where)
         return self._named(x, where)
 
     def _scalar(self, x: np.generic) -> Any:
@@ -70,6 +68,8 @@ class Encoder:
         return self._numbers[id(x)]
 
     def _named(self, x: Any, where: str) -> Any:
+        if isinstance(x, Postponed):
+            return self.encode(x.stored(), where)
         if isinstance(x, Record) and x.kind is not None:
             fields = {
                 n: self.encode(value, f"{where}.{n}") for n, value in x.__getstate__().items()

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.optimize import minimize
+from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from prtoolbox import *
@@ -134,3 +135,26 @@ def test_bad_requests_name_their_cause():
 def test_dissimilarities_that_cannot_be_squared_are_refused(method, gain):
     with pytest.raises(ValueError, match="rescale"):
         method(gain * distances())
+
+
+@pytest.mark.parametrize("m", [1, 2, 50, 420])
+def test_makemetric_gives_the_shortest_paths_of_a_sparse_graph(m):
+    rng = np.random.default_rng(m)
+    D = np.where(rng.random((m, m)) < 2 / m, rng.random((m, m)), np.inf)
+    np.testing.assert_allclose(makemetric(D), shortest_path(D, directed=False))
+
+
+def test_embeddings_count_the_callers_rows_when_some_have_weight_0():
+    X = np.random.default_rng(0).normal(size=(20, 3))
+    X[9] = X[4]
+    kept = np.arange(20) % 5 > 0
+    A, B = prdataset(X, weights=kept), prdataset(X[kept])
+    D, C = A * proxm(X), B * proxm(B)
+    T = X * proxm(B)
+    assert_close(D * pe_em(D, 2, 7), T * pe_em(C, 2, 5))
+    assert_close(D * mds_cs(D), T * mds_cs(C))
+    W = mds(D, X[:, :2])
+    assert_close(D * W, T * mds(C, X[kept, :2]))
+    assert W.duplicates.tolist() == [9]
+    with pytest.raises(ValueError, match="weight 0"):
+        pe_em(D, 2, 5)
