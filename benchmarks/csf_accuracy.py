@@ -45,7 +45,8 @@ def bayes():
 
 
 def shapes():
-    trainers = [ldc(), csfc([], ldbm([], 5)), csfc([], pcam(5)), csfc(), csfmc()]
+    chains = [ldbm([], 5), ldbm([], 5, measure="asymmetric"), pcam(5)]
+    trainers = [ldc(), *(csfc([], chain) for chain in chains), csfc(), csfmc()]
     print("| Error on cylinder, bell and funnel, % | 10 a class | 100 a class |")
     print("| --- | ---: | ---: |")
     B = gendatcbf([500] * 3, seed=DRAWS)

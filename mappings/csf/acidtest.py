@@ -7,12 +7,21 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from prtoolbox.algebra import Dataset, Mapping, Signals, as_dataset, as_mapping, check_values
+from prtoolbox.algebra import (
+    Dataset,
+    Mapping,
+    Signals,
+    as_dataset,
+    as_mapping,
+    as_weighed,
+    check_values,
+)
 from prtoolbox.base import (
     Array,
     Report,
     Table,
     check_count,
+    check_floats,
     check_option,
     generator,
     map_rows,
@@ -152,6 +161,7 @@ def _median_log_g(expert: Expert, frames: int, peaks: int) -> float:
 def _gaussian_signals(n: int, length: int, background: Any) -> tuple[Dataset, Array]:
     """n signals, made by colouring white noise, and their true log-densities."""
     length = check_count(length, "The length")
+    check_floats((n, length), "acidtest's matrix", "Take fewer or shorter signals.", copies=4)
     if background is None:
         background = np.ones(length // 2 + 1)
     elif np.ndim(background) != 1:
@@ -178,4 +188,4 @@ def _given_signals(A: Any, logpdf: Any) -> tuple[Dataset, Array]:
             f"acidtest needs 20 or more signals and the true log-density of each, as a vector or a "
             f"function; it got {len(A)} signals and {np.isfinite(true).sum()} finite values."
         )
-    return A, true
+    return as_weighed(A, "acidtest", "refused"), true if A.weights is None else true[A.weights > 0]

@@ -17,7 +17,16 @@ from prtoolbox.algebra import (
     check_values,
     prdataset,
 )
-from prtoolbox.base import Array, Report, Table, check_count, generator, listing, map_rows
+from prtoolbox.base import (
+    Array,
+    Report,
+    Table,
+    check_count,
+    check_floats,
+    generator,
+    listing,
+    map_rows,
+)
 from prtoolbox.mappings.csf.densities.experts import Expert, terms
 from prtoolbox.mappings.csf.logj.chaintree import ChainTree
 from prtoolbox.mappings.csf.logj.flow import BLOCK, Flow
@@ -145,6 +154,7 @@ class ClassSpecific(Mapping, kind="class_specific"):
         n, rng, classes = check_count(n, "The number of signals"), generator(seed), self.classes
         if label is not None and label not in classes.tolist():
             raise ValueError(f"{self.who} has no class {label!r}; it has {listing(classes)}.")
+        check_floats((n, len(self.probe)), "A sample", "Ask for fewer signals.")
         shares = self.priors if label is None else np.where(classes == label, 1.0, 0.0)
         chosen = rng.choice(len(self.experts), n, p=self.alphas * shares[self.owners])
         X, probe = np.empty((n, len(self.probe))), Flow.of(self.probe[None], self._signal_columns)

@@ -127,7 +127,9 @@ def csfmc(
         raise TypeError("csfmc takes a list of chains that all classes share; for a dict use csfc.")
     with seeded(seed):
         starts = _all_candidates(A, chains, density, mixing=True)
-        mixtures = [best_mixture(without_fallbacks(start), sparse=chains is None) for start in starts]
+        mixtures = [
+            best_mixture(without_fallbacks(start), sparse=chains is None) for start in starts
+        ]
         if chains is None:
             mixtures = best_separating(mixtures, starts)
         mixtures = [refitted(mixture, density) for mixture in progress(mixtures, "csfmc")]

@@ -87,7 +87,7 @@ def csfmodule(f: Callable[[Array], Any], inverse: Callable[..., Array] | None = 
     return Module(f, inverse, name=name if name.isidentifier() else "csfmodule")
 
 
-@routine(terminal=True, returns=2)
+@routine(terminal=True, returns=2, weights="carried")
 def csfeatures(A: Dataset, chain: Any) -> tuple[Dataset, Array]:
     """Give the features of a chain as `csfc` gets them, and their log J.
 

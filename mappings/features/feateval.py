@@ -13,6 +13,7 @@ from prtoolbox.algebra import (
     Mapping,
     Objects,
     as_dataset,
+    as_weighed,
     check_classes,
     check_values,
     is_data,
@@ -81,6 +82,11 @@ def criterion(A: Dataset, crit: Any, t: Any, n_jobs: int | None) -> Criterion:
     if callable(crit):
         return Criterion(A.shape[1], partial(_called, A, crit), n_jobs)
     if crit == "NN":
+        T = (
+            None
+            if T is None
+            else as_weighed(T, "The criterion 'NN', in its tuning set,", "refused")
+        )
         return NearestNeighbour(A, T, n_jobs)
     return (MeanDistances if crit.startswith("eucl") else Mahalanobis)(A, crit)
 

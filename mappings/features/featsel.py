@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import Dataset, Features, Mapping, Selection, Traits, routine
-from prtoolbox.base import Array, as_index, check_count
+from prtoolbox.base import Array, as_index, check_count, check_memory
 
 
 class Omission(Mapping, kind="omission"):
@@ -45,6 +45,7 @@ def featsel(k: Any, j: Any = None) -> Selection | Omission:
         indices = np.asarray(as_index(k, size or sys.maxsize, "feature"))
         return (Omission if j else Selection)(indices, inputs=Features(size or 0))
     inputs = Features(size := check_count(k, "The number of features"))
+    check_memory(4 * 8 * size, f"A choice among {size:,} features", "Leave k out: featsel(J).")
     indices = np.arange(size)[as_index(j, size, "feature")]
     others = Selection(_others(indices, size), inputs=inputs, name="featsel")
     return Selection(indices, inputs=inputs, outputs=("others",), extras={"others": others})

@@ -231,7 +231,7 @@ def featselm(
         else:
             search = _search(criterion(A, crit, t, n_jobs), method, k, l, r)
         steps = list(progress(search, "Selecting features"))
-    table = _table(steps, max(l, r))
+    table = _table(steps, min(max(l, r), width))
     if method in ("ind", "sparse"):
         table[:, 0] = 1 + np.arange(len(steps))
         return Selection(table[: k or width, 2].astype(np.intp)), table
@@ -266,17 +266,20 @@ class HasCoefficients(Protocol):
 
 
 def _weights(A: Dataset, U: Any) -> Array:
-    """The largest weight that a linear classifier gives each feature."""
+    """For each feature, the range of its weights in a linear classifier's scores, and of 0.
+
+    Unlike the largest weight, that does not depend on which class the scores are measured against.
+    """
     coef = None
     if isinstance(U, Mapping):
         *earlier, last = U.fit(A).stages
         if all(stage.traits.same_columns for stage in earlier):
             coef = last.coef if isinstance(last, HasCoefficients) else last.extras.get("coef")
-    if coef is None:
+    if coef is None or np.shape(coef)[-1:] != A.shape[1:]:
         raise ValueError(
             "The method 'sparse' needs a classifier with a weight for each feature as its "
             "criterion, such as loglc(l1=1)."
         )
     if not coef.any():
         raise ValueError(f"{U.title} gives no feature any weight; lower its penalty.")
-    return np.abs(coef).max(axis=0)
+    return np.ptp(np.vstack([coef, np.zeros(A.shape[1])]), axis=0)

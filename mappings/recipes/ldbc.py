@@ -90,8 +90,9 @@ def ldbc(A: Dataset) -> SignalClassifier:
 
     See also: ldbm, plotrelevance, gendatcbf
     """
-    # A few signals from all classes are enough to set the thresholds.
-    some = thinned(np.argsort(A.nlab, kind="stable"), 64, np.floor)
+    # A few signals from all classes, in order of appearance, are enough to set the thresholds.
+    _, first_rows = np.unique(A.nlab, return_index=True)
+    some = thinned(np.argsort(first_rows[A.nlab], kind="stable"), 64, np.floor)
     pools = Pools.of(np.asarray(A.data[some], float))
     Z, means, scales = _standard_coordinates(pools, A.data)
     views = [slice(*pools.edges[list(run)]) for run in _VIEWS.values()]

@@ -47,7 +47,7 @@ _EVIDENCE = 8
 """As how many independent frames a recording counts against the priors."""
 
 
-@routine(classifier=True, weights="used", files=True)
+@routine(classifier=True, files=True)
 def speakerc(
     F: Datafile | Dataset, *, rate: float = 8000, snr: float = 25, seed: Any = None
 ) -> Mapping:
@@ -67,6 +67,7 @@ def speakerc(
 
     All audio is brought to `rate`; raise it if no recording will ever have a lower one. Every
     recording goes to one of the known speakers. The frames and the noise are drawn from `seed`.
+    Recordings of weight 0 are left out, and other weights are refused.
 
     `snr` is the lowest signal-to-noise ratio, in dB, to prepare for. It errs often well below that,
     so set `snr=10` for noisy rooms, at the cost of slightly more errors on clean recordings.
@@ -102,10 +103,10 @@ def _training_frames(
     V: Dataset, voice: Voice, each: int, snr: float, rng: np.random.Generator
 ) -> Dataset:
     """At most `each` frames a speaker and a noisy copy of them, with all speakers of one weight."""
-    rows = [rng.permutation(np.flatnonzero(V.nlab == j))[:each] for j in range(len(V.lablist))]
-    V = V.take(np.concatenate(rows))
-    weights = np.ones(len(V)) if V.weights is None else V.weights
-    weights = weights / np.bincount(V.nlab, weights).clip(np.finfo(float).tiny)[V.nlab]
+    order = rng.permutation(len(V))  # One for all speakers, so that their names play no part.
+    rows = [order[V.nlab[order] == j][:each] for j in range(len(V.lablist))]
+    V = V.take(np.sort(np.concatenate(rows)))
+    weights = 1 / V.class_sizes[V.nlab]
     V = V.replace(weights=weights / weights.mean(), prior=None)
     ratios = 10 ** (-rng.uniform(snr, _CLEANEST, len(V)) / 10)
     return vstack([V, V.with_values(voice.with_noise(V.data, ratios, rng))])
@@ -125,6 +126,5 @@ def _whitening(V: Dataset) -> Mapping:
 def _similarities(Z: Dataset, most: int, rng: np.random.Generator) -> Mapping:
     """Gaussian similarities to at most so many of the frames, drawn by their weights."""
     assert Z.weights is not None
-    count = min(most, int(np.count_nonzero(Z.weights)))
-    chosen = rng.choice(len(Z), count, replace=False, p=Z.weights / len(Z))
+    chosen = rng.choice(len(Z), min(most, len(Z)), replace=False, p=Z.weights / len(Z))
     return proxm(Z.take(chosen), "radial_basis", np.sqrt(_WIDTH * Z.data.var(axis=0).sum()))

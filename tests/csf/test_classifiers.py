@@ -117,7 +117,7 @@ def test_stages_learn_from_the_class_or_from_it_against_the_rest():
 
 def test_a_supervised_projection_measures_its_residual_against_the_class():
     A, B = gendatcbf([100] * 3, seed=0), gendatcbf([100] * 3, seed=1)
-    assert B * csfc(A, ldbm([], 5)) * testc < 0.08
+    assert B * csfc(A, ldbm([], 5, measure="asymmetric")) * testc < 0.08
 
 
 @pytest.mark.parametrize("rows", [[0, 15, 16], [0, 0, 1, 15, 15, 16], np.s_[:]])

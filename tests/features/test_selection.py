@@ -16,9 +16,12 @@ from prtoolbox import (
     featsellr,
     featselm,
     featselp,
+    gendatcbf,
     knnc,
+    ldbc,
     ldc,
     loglc,
+    logmlc,
     prcrossval,
     prdataset,
     scalem,
@@ -184,3 +187,23 @@ def test_featsel():
 def test_bad_input_is_named(call, error, words):
     with pytest.raises(error, match=words):
         call(data())
+
+
+def test_sparse_refuses_weights_that_are_not_those_of_the_features():
+    with pytest.raises(ValueError, match="a weight for each feature"):
+        featselm(gendatcbf([5, 5, 5], seed=0), ldbc(), "sparse")
+
+
+def test_sparse_does_not_depend_on_the_reference_class():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(900, 3))
+    y = (X @ [[0, 1.5, -1.5], [0, 2, 2], [0, 0, 0]] + rng.gumbel(size=(900, 3))).argmax(axis=1)
+    for shift in range(3):
+        assert (+featselm(prdataset(X, (y + shift) % 3), logmlc(), "sparse")).tolist() == [0, 1, 2]
+
+
+def test_a_tuning_set_has_its_weights_obeyed_or_refused():
+    A = prdataset([[0], [1], [8], [9]], [0, 0, 1, 1])
+    assert feateval(A, "NN", prdataset(+A, [0, 1, 1, 1], weights=[1, 0, 1, 1])) == 1
+    with pytest.raises(ValueError, match="cannot use object weights"):
+        feateval(A, "NN", prdataset(A, weights=[1, 2, 1, 1]))

@@ -49,7 +49,7 @@ class Expert(Record, kind="csf_expert"):
             return self
         # Enough draws for an error of a per cent, if they fit in about two million samples.
         n = int(np.clip((1 << 21) // probe.columns.size, 200, 10000))
-        valid = self._valid_draws(generator(), n, Coordinates(flow), steps)
+        valid = self._valid_draws(generator(0), n, Coordinates(flow), steps)
         return self.replace(log_share=float(np.log((len(valid) + 1) / (n + 1))))
 
     def _valid_draws(

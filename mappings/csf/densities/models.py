@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from prtoolbox.algebra import Mapping, Sampling, as_dataset
-from prtoolbox.base import Array, Record
+from prtoolbox.base import Array, Record, seeded
 from prtoolbox.mappings.csf.densities.coordinates import Coordinates, has_ties
 from prtoolbox.numerics import Dense, squared_norms
 
@@ -191,7 +191,8 @@ def fit_density(
     if len(Z) < (3 if weights is None else 10):  # In a mixture, only the t has a prior to lean on.
         return t
     standard = as_dataset((Z - t.location) / t.scale)
-    W = kind.fit(standard)
+    with seeded(0):  # Its draws must not depend on which classes were fitted before it.
+        W = kind.fit(standard)
     if not isinstance(W, Mapping) or not (R := W.apply(standard[:1])).is_log or R.shape[1] != 1:
         raise ValueError(
             f"{kind.who} is not a density. Give density='t', 'gauss', or a mapping such as "

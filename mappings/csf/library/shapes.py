@@ -93,7 +93,9 @@ def gaussian_chains(training: FoldedSet, X: Array, are_signals: bool, mixing: bo
         for chains, own in zip(library, groups, strict=True):
             for part, rows in enumerate(own):
                 for key, stages in _whitenings(C[rows], trains[:, rows], pooled, domain).items():
-                    common = Common((domain.before, domain.clustered, key), part, domain.is_fallback)
+                    common = Common(
+                        (domain.before, domain.clustered, key), part, domain.is_fallback
+                    )
                     chains[common] = domain.before + stages + domain.after
     return library
 

@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 import numpy as np
 
 from prtoolbox.algebra import Mapping, Untrained
-from prtoolbox.base import Array, collected_warnings
+from prtoolbox.base import Array, collected_warnings, seeded
 from prtoolbox.mappings.csf.logj.chaintree import fingerprint
 from prtoolbox.mappings.csf.logj.flow import Block, Flow, Stages, advance, run, stages_of
 from prtoolbox.mappings.csf.logj.linear import Span, centred, span_of
@@ -104,7 +104,8 @@ class ChainTrainer:
             )
         nlab = np.where(B.nlab == j, 0, 1)
         B = B.replace(nlab=nlab, lablist=np.array(["class", "rest"]), prior=None)
-        first, *others = stages_of(U.fit(B.without_empty_classes()))
+        with seeded(0):  # Its draws must not depend on which classes were fitted before it.
+            first, *others = stages_of(U.fit(B.without_empty_classes()))
         if supervised:
             first = centred(first, B.data[nlab == 0].astype(float))
         return first, *others
