@@ -52,6 +52,6 @@ def tosklearn(U: Any) -> Any:
     See also: fromsklearn
     """
     require("sklearn")
-    from prtoolbox.mappings.scikit.estimators import estimator_of
+    from prtoolbox.mappings.scikit.weighted import estimator_of
 
     return estimator_of(as_mapping(U))

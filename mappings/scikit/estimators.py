@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from prtoolbox.algebra import (
     Chain,
@@ -42,13 +42,6 @@ def _readers(U: Mapping) -> list[Mapping]:
         members = U.members[:1] if isinstance(U, Chain) else U.members
         return [reader for member in members for reader in _readers(member)]
     return [U, *(reader for inner in _wrapped(U) for reader in _readers(inner))]
-
-
-def _uses_weights(U: Mapping) -> bool:
-    """Whether there is something to train in U, and none of that refuses weights."""
-    inside = [U, *parameters_of(U).values()]
-    trainers = [V for V in inside if isinstance(V, Deferred) and V.untrained]
-    return U.untrained and all(V.traits.weights != "refused" for V in trainers)
 
 
 class MappingEstimator(BaseEstimator):
@@ -163,30 +156,3 @@ class MappingTransformer(OneToOneFeatureMixin, TransformerMixin, MappingEstimato
     def transform(self, X: Any) -> Array:
         """The mapped data."""
         return +self._outputs(X)
-
-
-class _Weighted(MappingEstimator):
-    """scikit-learn tells by the signature of `fit` whether an estimator takes weights."""
-
-    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Train. Of a dataset X the priors, groups and other annotations are used too."""
-        if sample_weight is not None:
-            sample_weight = check_array(sample_weight, ensure_2d=False, input_name="sample_weight")
-            if sample_weight.ndim != 1 or not sample_weight.any():
-                raise ValueError("sample_weight must hold one weight an object, and not all zero.")
-        return self._fit(X, y, sample_weight)
-
-
-class WeightedClassifier(_Weighted, MappingClassifier):
-    """A classifier of the toolbox that takes `sample_weight`."""
-
-
-class WeightedTransformer(_Weighted, MappingTransformer):
-    """A mapping of the toolbox that gives features and takes `sample_weight`."""
-
-
-def estimator_of(U: Mapping) -> MappingEstimator:
-    """U in the class that says what it gives and takes."""
-    if _uses_weights(U):
-        return WeightedClassifier(U) if U.classifier else WeightedTransformer(U)
-    return MappingClassifier(U) if U.classifier else MappingTransformer(U)

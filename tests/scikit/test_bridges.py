@@ -108,6 +108,7 @@ def test_sample_weight_is_taken_where_every_stage_uses_it():
     fitted = tosklearn(stumpc([], [], 3)).fit(+T, T.labels, sample_weight=weights)
     copies = T[np.repeat(np.arange(240), weights)]
     assert_close(fitted.predict_proba(+T), T * stumpc(copies, [], 3))
+    assert list(make_pipeline(fitted).named_steps) == ["mappingclassifier"]
     assert not has_fit_parameter(tosklearn(proxm * lmnc), "sample_weight")
 
 
