@@ -7,20 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from prtoolbox.base import Struct, TooLargeError, listing, warn
+from prtoolbox.base import Array, Struct, TooLargeError, is_frame, listing, warn
 from prtoolbox.data import Dataset, prdataset
-from prtoolbox.datasets.formats import matlab5, matlab73, prtools
+from prtoolbox.datasets.formats import matlab5, matlab_objects, prtools
 from prtoolbox.datasets.formats.distances import with_column_identities
 from prtoolbox.datasets.formats.matlab_tags import HEADER_BYTES
-from prtoolbox.datasets.formats.matlab_values import Instance, Unconverted
+from prtoolbox.datasets.formats.matlab_values import Instance, NotUnderstood, Unconverted
 from prtoolbox.datasets.formats.options import LoadOptions
 from prtoolbox.storage.faults import as_damage
 from prtoolbox.storage.plain_matlab import MARKER
 
-OPTIONS = ("name", "labels", "pixels")
+OPTIONS = ("name", "labels", "groups", "weights", "ignore", "pixels")
 
+_VERSION_5 = {b"\0\1IM": "<", b"\1\0MI": ">"}
 _VERSION_73 = (b"\0\2IM", b"\2\0MI")
-"""How the header of a version 7.3 file ends, in either byte order."""
+"""How the header of a file of each version ends, in either byte order."""
 
 _REASONS = {
     "mapping": "MATLAB mappings cannot be applied here; train it again",
@@ -31,35 +32,103 @@ _REASONS = {
 def read(path: Path, options: LoadOptions) -> Any:
     """The variable that is named, the only one, or a dict of them all."""
     name, labels = options.name, options.labels
-    asked = [str(key) for key in (name, labels) if key is not None and key is not False]
-    variables = _variables(path, None if name is None else asked)
-    if absent := [key for key in asked if key not in variables]:
-        raise ValueError(
-            f"There is no variable {absent[0]!r}; there are {listing([*variables], 30)}."
-        )
-    if MARKER in variables and not asked:
+    roles = {"labels": labels, "groups": options.groups, "weights": options.weights}
+    roles = {role: key for role, key in roles.items() if key is not None and key is not False}
+    if labels is None and (roles or options.ignore is not None):
+        raise ValueError("To make a dataset of a variable, give labels= too, or labels=False.")
+    variables = _variables(path, None if name is None else [name, *map(str, roles.values())])
+    if name is not None and name not in variables:
+        raise _no_such(name, variables)
+    if MARKER in variables and name is None and not roles:
         with as_damage("a dataset from prsave"):
             return _saved_dataset(variables)
-    names = [key for key in variables if key != labels] if name is None else [name]
+    names = [key for key in variables if key not in roles.values()] if name is None else [name]
     if not names:
         raise ValueError("There are no variables of data; the file is empty or cut short.")
     values = Struct({key: _converted(variables[key], options.pixels) for key in names})
+    first = values[names[0]]
+    if all(isinstance(value, NotUnderstood) for value in values.values()):
+        raise ValueError(
+            f"{names[0]} cannot be read: {first.reason}. Install the extra prtoolbox[files] if it "
+            "is missing, or save the data again as plain arrays, with -v7."
+        )
+    if labels is not None:
+        if len(names) > 1:
+            raise ValueError(f"Name the variable that holds the data, one of {listing(names, 30)}.")
+        try:
+            A = _dataset(names[0], first, roles, options.ignore, variables)
+        except (TypeError, LookupError) as error:
+            raise ValueError(f"No dataset can be made of {names[0]}. {error}") from error
+        return with_column_identities(A)
     if notes := [f"{key} is {x}" for key, x in values.items() if isinstance(x, Unconverted)]:
         warn(f"In {path.name}, {'; '.join(notes)}.")
-    if labels is None:
-        return values if len(names) > 1 else values[names[0]]
-    if len(names) > 1:
-        raise ValueError(f"Name the variable that holds the data, one of {listing(names, 30)}.")
-    vector = None if labels is False else prtools.label_vector(variables[str(labels)])
-    return with_column_identities(prdataset(values[names[0]], vector))
+    return values if len(names) > 1 else first
 
 
 def _variables(path: Path, wanted: list[str] | None) -> dict[str, Any]:
     """Every variable by name; None for those that are not wanted."""
     with path.open("rb") as file:
-        is_hdf5 = file.read(HEADER_BYTES)[HEADER_BYTES - 4 :] in _VERSION_73
-    reader = matlab73 if is_hdf5 else matlab5
-    return reader.read_variables(path, wanted)
+        version = file.read(HEADER_BYTES)[HEADER_BYTES - 4 :]
+    if version in _VERSION_73:
+        return matlab_objects.read_version_73(path, wanted)
+    if version in _VERSION_5:
+        return matlab5.read_variables(path, wanted, _VERSION_5[version])
+    if (variables := matlab5.read_version_4(path, wanted)) is None:
+        raise ValueError(
+            "This is no MATLAB file of version 4 to 7.3, or it is cut short. In Octave, whose "
+            "default is a format of its own, write it with save -v7. Give a table that was "
+            "written with save -ascii a name that ends in .txt."
+        )
+    return variables
+
+
+def _no_such(name: Any, variables: dict[str, Any]) -> ValueError:
+    return ValueError(f"There is no variable {name!r}; there are {listing([*variables], 30)}.")
+
+
+def _dataset(
+    name: str, data: Any, roles: dict[str, Any], ignore: Any, variables: dict[str, Any]
+) -> Dataset:
+    """The dataset of a matrix or a table; labels, groups and weights are variables or columns."""
+    given: dict[str, Any] = {}
+    for role, key in roles.items():
+        if is_frame(data) and (key in data.columns or key not in variables):
+            given[role] = _column(data, key)
+        elif key not in variables:
+            raise _no_such(key, variables)
+        elif isinstance(variables[key], Instance | dict) or not np.size(variables[key]):
+            raise TypeError(f"The {role} must be numbers, text, a categorical or a cell of them.")
+        else:
+            _check_layout(name, np.shape(data), key, np.asarray(variables[key]))
+            given[role] = prtools.label_vector(variables[key])
+    if ignore is not None:
+        if not is_frame(data):
+            raise TypeError("ignore= names columns of a table; cut a matrix with A[:, columns].")
+        keys = [ignore] if isinstance(ignore, str | int) else ignore
+        data = data.drop(columns=[_column(data, key) for key in keys])
+    return prdataset(data, **given, copy=False)
+
+
+def _column(table: Any, key: str | int) -> str:
+    """The name of a table's column, which is given by name or by position."""
+    return table.columns[key] if isinstance(key, int) else key
+
+
+def _check_layout(name: str, shape: tuple[int, ...], key: str, labels: Array) -> None:
+    """Explain the layouts of MATLAB's neural networks: objects in columns, and one-hot labels."""
+    causes, objects, data, vector = [], labels.size, f"V[{name!r}]", f"V[{key!r}]"
+    if labels.ndim == 2 and min(labels.shape) > 1 and labels.dtype.kind in "biuf":
+        axis = 1 if (labels.sum(axis=1) == 1).all() else 0
+        if (labels.sum(axis=axis) == 1).all() and np.isin(labels, (0, 1)).all():
+            objects, vector = labels.shape[1 - axis], f"{vector}.argmax(axis={axis})"
+            causes.append(f"{key} is one-hot, so decode it")
+    if len(shape) == 2 and shape[0] != objects == shape[1]:
+        data += ".T"
+        causes.append(f"{name} has its {objects} objects in columns, so transpose it")
+    if causes:
+        raise ValueError(
+            f"{', and '.join(causes)}: V = prload(path); A = prdataset({data}, {vector})."
+        )
 
 
 def _converted(value: Any, pixels: str | None) -> Any:
@@ -73,6 +142,11 @@ def _converted(value: Any, pixels: str | None) -> Any:
     if value.dtype == object:
         items = value.ravel() if value.size == max(value.shape) else value
         return [_converted(item, pixels) for item in items]
+    if value.dtype.kind == "T":
+        texts = np.array(value.tolist(), str)
+        if texts.size == 1:
+            return texts.item()
+        return texts.ravel() if texts.size == max(texts.shape) else texts
     if value.dtype.kind == "U":
         return "".join(value.flat) if value.size < 2 else np.strings.rstrip(value, " \0")
     if value.dtype.kind in "iu" and value.itemsize == 8 and (abs(value) > 2**53).any():

@@ -1,83 +1,105 @@
-"""MATLAB files up to version 7, through SciPy."""
+"""MATLAB files up to version 7: through SciPy, and through mat-io for what SciPy cannot read."""
 
 from __future__ import annotations
 
+import warnings
+import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 
-from prtoolbox.datasets.formats.matlab_tags import HEADER_BYTES, check_tags
-from prtoolbox.datasets.formats.matlab_values import Instance, cell, check_claim, dense
+from prtoolbox.datasets.formats import matlab_objects
+from prtoolbox.datasets.formats.matlab_tags import check_object_data, list_variables, unpacked
+from prtoolbox.datasets.formats.matlab_values import (
+    NEEDS_MATIO,
+    Instance,
+    NotUnderstood,
+    Unconverted,
+    check_claim,
+    not_understood,
+    plain,
+)
 from prtoolbox.storage.faults import as_damage
 
 
-def read_variables(path: Path, wanted: list[str] | None) -> dict[str, Any]:
-    """Every variable by name; None for those that are not wanted."""
-    from scipy.io import matlab
-
+def read_variables(path: Path, wanted: list[str] | None, order: str) -> dict[str, Any]:
+    """Every variable by name; None for those that are not wanted. `order` is '<' or '>'."""
+    values: dict[str, Any] = {}
+    codec = "utf-16-le" if order == "<" else "utf-16-be"
     with as_damage("a MATLAB file"), path.open("rb") as file:
-        settings = {}
-        if matlab.matfile_version(file)[0] > 0:  # Version 4 has neither tags nor Unicode.
-            file.seek(HEADER_BYTES - 2)
-            order, codec = (">", "utf-16-be") if file.read(2) == b"MI" else ("<", "utf-16-le")
-            check_tags(file, order)
-            settings["uint16_codec"] = codec
-        variables: dict[str, Any] = {}
-        # SciPy cannot list a file with objects of new-style classes, and loads them all under
-        # the one name 'None'. Such a file is cut into one part a variable.
-        parts = [file] if _shapes(file) else [part for _, part in matlab.varmats_from_mat(file)]
-        for part in parts:
-            variables |= _read_part(part, wanted, settings)
-    variables.pop("__function_workspace__", None)
-    return variables
+        variables = {variable.name: variable for variable in list_variables(file, order)}
+        object_data = variables.pop("", None)
+        for name, variable in variables.items():
+            if wanted is not None and name not in wanted:
+                values[name] = None
+            elif variable.classdef:
+                unpacked(file, order, variable)  # For its checksum.
+                values[name] = Unconverted(variable.classdef, NEEDS_MATIO, {})
+            else:
+                check_claim(name, variable.shape)
+                part = unpacked(file, order, variable)
+                values[name] = _loaded(part, name, not variable.is_real, uint16_codec=codec)
+        lacking = [name for name, x in values.items() if _lacks_parts(x, object_data is not None)]
+        if lacking and object_data:
+            check_object_data(file, order, object_data)
+    if not lacking:
+        return values
+    with suppress(ImportError):  # Without mat-io, the notes say that it is needed.
+        for name, value in matlab_objects.read_variables(path, lacking).items():
+            classdef = variables[name].classdef
+            if classdef and isinstance(value, np.ndarray) and value.dtype.kind in "iuf":
+                # These numbers only say where the content should have been.
+                values[name] = Unconverted(classdef, "the file lacks its content", {})
+            elif isinstance(values[name], Unconverted) or not isinstance(value, NotUnderstood):
+                values[name] = value
+    return values
 
 
-def _read_part(part: IO[bytes], wanted: list[str] | None, settings: Any) -> dict[str, Any]:
-    from scipy.io import loadmat
-
-    if not (shapes := _shapes(part)):
-        opaque = loadmat(part, **settings).get("None")
-        return {} if opaque is None else {_decoded(opaque, "s0"): _plain("", opaque)}
-    names = [name for name in shapes if wanted is None or name in wanted]
-    for name in names:
-        check_claim(name, shapes[name])
-    found = loadmat(part, variable_names=names, **settings) if names else {}
-    return dict.fromkeys(shapes) | {name: _plain(name, found[name]) for name in names}
-
-
-def _shapes(file: IO[bytes]) -> dict[str, tuple[int, ...]]:
-    """The shape of each variable; empty if SciPy cannot list them."""
+def read_version_4(path: Path, wanted: list[str] | None) -> dict[str, Any] | None:
+    """The same for a file of plain matrices, which has no header; None if it is no such file."""
     from scipy.io import whosmat
 
+    with path.open("rb") as file:
+        try:
+            with warnings.catch_warnings(action="error"):
+                shapes = {name: shape for name, shape, _ in whosmat(file)}
+        except Exception:
+            return None
+        if not all(name.isidentifier() for name in shapes):
+            return None
+        names = [name for name in shapes if wanted is None or name in wanted]
+        for name in names:
+            check_claim(name, shapes[name])
+        return dict.fromkeys(shapes) | {name: _loaded(file, name, False) for name in names}
+
+
+def _loaded(file: IO[bytes], name: str, may_be_logical: bool, **settings: Any) -> Any:
+    """The variable as SciPy reads it."""
+    from scipy.io import loadmat, matlab
+
+    settings["variable_names"] = [name]
     try:
-        return {name: shape for name, shape, _ in whosmat(file)}
-    except TypeError:
-        return {}
+        # Only with mat_dtype are logicals told from bytes, but it drops imaginary parts.
+        with warnings.catch_warnings(action="error", category=np.exceptions.ComplexWarning):
+            try:
+                value = loadmat(file, mat_dtype=may_be_logical, **settings)[name]
+            except np.exceptions.ComplexWarning:
+                value = loadmat(file, **settings)[name]
+        return plain(name, value, matlab)
+    except zlib.error:
+        raise
+    except Exception as error:
+        return not_understood(name, error)
 
 
-def _decoded(opaque: Any, field: str) -> str:
-    """SciPy keeps a new-style object's name in field s0, and its class in s2."""
-    return opaque[field].item().decode("latin-1")
-
-
-def _plain(name: str, value: Any) -> Any:
-    """What SciPy loaded, in the form that `matlab_values` describes."""
-    from scipy.io import matlab
-
-    if hasattr(value, "toarray"):
-        return dense(name, value)
-    if isinstance(value, matlab.MatlabOpaque):
-        return Instance(_decoded(value, "s2"), {})
-    if isinstance(value, matlab.MatlabFunction):
-        return Instance("function_handle", {})
-    if not isinstance(value, np.ndarray) or not value.dtype.hasobject:
-        return value
-    if not value.dtype.names:
-        return cell((_plain(name, item) for item in value.flat), value.shape)
-    items: list[Any] = [
-        {field: _plain(name, item[field]) for field in value.dtype.names} for item in value.flat
-    ]
-    if isinstance(value, matlab.MatlabObject):
-        items = [Instance(value.classname, fields) for fields in items]
-    return items[0] if len(items) == 1 else cell(items, value.shape)
+def _lacks_parts(value: Any, deep: bool) -> bool:
+    """Whether SciPy failed on the value, or with `deep` on an object anywhere inside it."""
+    if isinstance(value, Unconverted) or not deep:
+        return isinstance(value, Unconverted)
+    value = value.fields if isinstance(value, Instance) else value
+    if isinstance(value, dict):
+        return any(_lacks_parts(item, deep) for item in value.values())
+    is_cell = isinstance(value, np.ndarray) and value.dtype == object
+    return is_cell and any(_lacks_parts(item, deep) for item in value.flat)

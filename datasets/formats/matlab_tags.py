@@ -1,17 +1,20 @@
-"""Checking the structure of a version 5 MATLAB file before SciPy reads it.
+"""Listing the variables of a version 5 MATLAB file, and checking them before a library reads them.
 
-SciPy trusts the tags of the elements, and a wrong one can crash the interpreter. Compressed
-variables have a checksum, so only the others are walked, from tag to tag. The codes are those of
-MathWorks' manual "MAT-File Format".
+SciPy and mat-io trust the tags of the elements, and a wrong one can crash the interpreter. A
+compressed variable has a checksum, and the others are walked from tag to tag. The codes are those
+of MathWorks' manual "MAT-File Format".
 """
 
 from __future__ import annotations
 
+import io
 import math
 import os
 import struct
+import zlib
 from collections.abc import Iterator
-from typing import IO
+from itertools import islice
+from typing import IO, NamedTuple
 
 HEADER_BYTES = 128
 """The header ends with two bytes for the version, and "IM" or "MI" for the byte order."""
@@ -19,16 +22,94 @@ HEADER_BYTES = 128
 # The types of element: numbers and text (miINT8 to miUTF32), miMATRIX and miCOMPRESSED.
 _DATA = {1, 2, 3, 4, 5, 6, 7, 9, 12, 13, 16, 17, 18}
 _ARRAY, _COMPRESSED = 14, 15
-# The classes of array: cell, structure and object; sparse; those that hold text or numbers.
-_CONTAINERS, _SPARSE, _LEAVES = (1, 2, 3), 5, range(4, 16)
-_COMPLEX_FLAG = 1 << 11
+# The classes of array: cell, structure and object; sparse; those that hold text or numbers; and an
+# object of a `classdef`, whose content lies in a last variable without a name.
+_CONTAINERS, _SPARSE, _LEAVES, _CLASSDEF = (1, 2, 3), 5, range(4, 16), 17
+_NUMBERS = range(6, 16)
+_COMPLEX_FLAG, _LOGICAL_FLAG = 1 << 11, 1 << 9
+_TAG = 8
+
+_PREVIEW = 1 << 12
+"""The bytes at the start of a variable in which its shape and its name are sure to lie."""
+
+_LARGEST = HEADER_BYTES + _TAG + (1 << 32)
+"""The bytes of a file of one variable, whose tag counts them in 32 bits."""
+
+_BLOCK = 1 << 20
+"""The bytes that are unpacked at a time."""
 
 
-def check_tags(file: IO[bytes], order: str) -> None:
-    """Raise if an element is of no known type or does not fit; `order` is '<' or '>'."""
+class StoredVariable(NamedTuple):
+    """Where a variable lies in the file, and what its first parts say."""
+
+    start: int
+    size: int
+    is_compressed: bool
+    name: str
+    shape: tuple[int, ...] = ()
+    classdef: str = ""
+    """The class, if it is one such as `string` or `table`."""
+    is_real: bool = False
+    """Whether it is an array of real numbers, all of whose tags have been seen."""
+
+
+def list_variables(file: IO[bytes], order: str) -> Iterator[StoredVariable]:
+    """Each variable, with its tags checked unless it is compressed; `order` is '<' or '>'."""
     for kind, start, size in _elements(file, order, HEADER_BYTES, file.seek(0, os.SEEK_END)):
-        if kind == _ARRAY:
+        file.seek(start)
+        if kind == _COMPRESSED:
+            preview = zlib.decompressobj().decompress(file.read(min(size, _BLOCK)), _PREVIEW)[_TAG:]
+        else:
+            preview = file.read(min(size, _PREVIEW))
             _check_array(file, order, start, size)
+        yield _described(preview, order, (start, size, kind == _COMPRESSED))
+
+
+def _described(preview: bytes, order: str, place: tuple[int, int, bool]) -> StoredVariable:
+    """The variable whose array starts with these bytes."""
+    elements = _elements(io.BytesIO(preview), order, 0, _LARGEST)
+    parts = (preview[at : at + length] for _, at, length in elements)
+    flags, _ = struct.unpack(order + "II", next(parts))
+    if flags & 0xFF == _CLASSDEF:
+        name, _, classname = (part.decode("latin-1") for part in islice(parts, 3))
+        return StoredVariable(*place, name, classdef=classname)
+    sizes, name = next(parts), next(parts).decode("latin-1")
+    shape = struct.unpack(f"{order}{len(sizes) // 4}I", sizes)
+    is_real = flags & 0xFF in _NUMBERS and not flags & (_COMPLEX_FLAG | _LOGICAL_FLAG)
+    return StoredVariable(*place, name, shape, is_real=is_real and next(elements)[0] in _DATA)
+
+
+def unpacked(file: IO[bytes], order: str, variable: StoredVariable) -> IO[bytes]:
+    """A file that holds the variable, and in which its checksum or tags have been verified."""
+    if variable.size > _BLOCK and (variable.is_real or not variable.is_compressed):
+        return file  # Passing over the other variables is faster than a copy.
+    file.seek(0)
+    alone = io.BytesIO()
+    alone.write(file.read(HEADER_BYTES))
+    if not variable.is_compressed:
+        file.seek(variable.start - _TAG)
+        alone.write(file.read(_TAG + variable.size))
+        return alone
+    file.seek(variable.start)
+    stream = zlib.decompressobj()
+    for done in range(0, variable.size, _BLOCK):
+        alone.write(stream.decompress(file.read(min(_BLOCK, variable.size - done))))
+        if alone.tell() > _LARGEST:
+            raise ValueError(f"{variable.name} unpacks to more than a variable can hold")
+    # Some writers leave out the end of the stream, and with it the checksum.
+    if not stream.eof and len([*list_variables(alone, order)]) != 1:
+        raise ValueError(f"{variable.name} does not unpack to one variable")
+    return alone
+
+
+def check_object_data(file: IO[bytes], order: str, variable: StoredVariable) -> None:
+    """Check the variable without a name. Its bytes are a file in turn, with a header of 8 bytes."""
+    if variable.is_compressed:
+        unpacked(file, order, variable._replace(is_real=False))
+        return
+    *_, (_, at, length) = _elements(file, order, variable.start, variable.start + variable.size)
+    for _, start, size in _elements(file, order, at + _TAG, at + length):
+        _check_array(file, order, start, size)
 
 
 def _elements(file: IO[bytes], order: str, at: int, stop: int) -> Iterator[tuple[int, int, int]]:

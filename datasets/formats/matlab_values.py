@@ -1,18 +1,25 @@
-"""What the readers of both MATLAB formats give.
+"""What SciPy and mat-io load, in one plain form.
 
-Numbers are arrays of MATLAB's shape, text is a vector with a string a row, a cell is an object
-array, a structure is a dict (several are an object array of dicts), and an object is an `Instance`.
+Numbers are arrays of MATLAB's shape, characters are a vector with a string a row, a cell is an
+object array, a structure is a dict (several are an object array of dicts), and an object is an
+`Instance`. A `string` or a `categorical` is an array of NumPy's StringDType, a table is a data
+frame, and what could not be loaded is `Unconverted`.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from enum import Enum
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
-from prtoolbox.base import Array, check_memory
+from prtoolbox.base import Array, TooLargeError, check_memory, is_frame
+
+_SMALLER = "Name another variable, as in prload(path, name), or save it in parts."
+
+NEEDS_MATIO = "it needs mat-io, which comes with the extra prtoolbox[files]"
 
 
 class Instance(NamedTuple):
@@ -35,23 +42,91 @@ class Unconverted:
         raise TypeError(f"This MATLAB {self.classname} was not converted: {self.reason}.")
 
 
-def cell(items: Iterable[Any], shape: tuple[int, ...]) -> Array:
-    """An object array of the items, in row order."""
-    return np.fromiter(items, object, math.prod(shape)).reshape(shape)
+class NotUnderstood(Unconverted):
+    """A variable on which the libraries have failed."""
+
+
+def not_understood(name: str, error: Exception) -> NotUnderstood:
+    """The note for a library's error, unless that is a lack of memory."""
+    if isinstance(error, TooLargeError):
+        raise error
+    if isinstance(error, MemoryError):
+        raise TooLargeError(f"The variable {name!r} claims too much memory. {_SMALLER}") from error
+    return NotUnderstood("variable", f"it is not understood ({type(error).__name__}: {error})", {})
 
 
 def check_claim(name: str, shape: tuple[int, ...]) -> None:
     """Refuse an array of a size that memory cannot hold as floats."""
-    check_memory(
-        8 * math.prod(map(int, shape)),
-        f"The variable {name!r} of {' by '.join(map(str, shape))}",
-        "Name another variable, as in prload(path, name), or save it in parts.",
-    )
+    what = f"The variable {name!r} of {' by '.join(map(str, shape))}"
+    check_memory(8 * math.prod(map(int, shape)), what, _SMALLER)
 
 
-def dense(name: str, matrix: Any) -> Array:
+def plain(name: str, value: Any, classes: Any) -> Any:
+    """A loaded value in the plain form. `classes` is the module with the library's wrappers."""
+    if type(value) is np.ndarray and value.dtype.kind in "biufcUmM":
+        return value
+    if hasattr(value, "toarray"):
+        return _dense(name, value)
+    if isinstance(value, classes.MatlabFunction):
+        return Instance("function_handle", {})
+    if isinstance(value, classes.MatlabOpaque):
+        if isinstance(value, np.ndarray):  # SciPy's, which says nothing in public.
+            return Unconverted("object", NEEDS_MATIO, {})
+        return Instance(value.classname, {})
+    if isinstance(value, Mapping):
+        return {key: plain(name, item, classes) for key, item in value.items()}
+    if is_frame(value):
+        return _table(name, value, classes)
+    if hasattr(value, "categories"):  # The code of an undefined entry is -1.
+        return np.array([*value.categories, ""], np.dtypes.StringDType())[value.codes]
+    if isinstance(value, Enum):
+        return np.array([value.name])
+    if isinstance(value, np.ndarray):
+        return _from_array(name, value, classes)
+    return np.atleast_1d(value) if np.isscalar(value) else np.empty((0, 0))
+
+
+def _from_array(name: str, value: Any, classes: Any) -> Any:
+    """An array of strings, a cell, or an array of structures or of objects."""
+    if value.dtype.kind == "T":
+        return np.where(np.isnan(value), "", value).astype(np.dtypes.StringDType())
+    if not value.dtype.hasobject:
+        return np.asarray(value)
+    if not value.dtype.names:
+        return _cell((plain(name, item, classes) for item in value.flat), value.shape)
+    items: list[Any] = [
+        {field: plain(name, item[field], classes) for field in value.dtype.names}
+        for item in value.flat
+    ]
+    if isinstance(value, classes.MatlabObject):
+        items = [Instance(value.classname, fields) for fields in items]
+    return items[0] if len(items) == 1 else _cell(items, value.shape)
+
+
+def _table(name: str, frame: Any, classes: Any) -> Any:
+    """The data frame, with the text or the number itself where a cell holds just one."""
+
+    def entry(value: Any) -> Any:
+        value = plain(name, value, classes)
+        if not isinstance(value, np.ndarray) or value.size > 1:
+            return value
+        return value.item() if value.size else None
+
+    for column in frame.columns[frame.dtypes == np.dtype(object)]:
+        frame[column] = frame[column].map(entry)
+    return frame
+
+
+def _cell(items: Iterable[Any], shape: tuple[int, ...]) -> Array:
+    """An object array of the items, in row order."""
+    return np.fromiter(items, object, math.prod(shape)).reshape(shape)
+
+
+def _dense(name: str, matrix: Any) -> Array:
     """A sparse matrix as an array."""
     check_claim(name, matrix.shape)
     matrix = matrix.tocsc()
     matrix.check_format()
+    if (np.diff(matrix.indptr) < 0).any():  # SciPy does not look if the last of them is 0.
+        raise ValueError("the columns of a sparse matrix are out of order")
     return matrix.toarray()

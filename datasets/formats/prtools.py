@@ -32,13 +32,13 @@ def to_dataset(fields: dict[str, Any], pixels: str | None) -> Dataset:
     if featsize and pixels != "rows":  # MATLAB stores an image column by column.
         order = np.arange(X.shape[1]).reshape(featsize, order="F").ravel()
         X, featlab = X.take(order, axis=1), featlab[order] if len(featlab) else featlab
-    A = prdataset(X, featsize=featsize, name=_text(fields.get("name")))
+    A = prdataset(X, featsize=featsize, name=_text(fields.get("name")), copy=False)
     A = A.replace(**_classes(fields, len(X)))
     return with_column_identities(prdataset(A, featlab=featlab))
 
 
 def label_vector(labels: Any) -> Array:
-    """MATLAB's numbers, padded rows of characters or cell of either, as a vector of labels."""
+    """MATLAB's numbers, strings, padded rows of characters or cell of them, as a vector."""
     values: Array = np.asarray(labels)
     if values.dtype == object:
         values = np.array([(label_vector(c).tolist() or [""])[0] for c in values.flat], object)

@@ -65,11 +65,16 @@ def _write(group, name, value):
     else:
         node, classname = _write_array(group, name, np.asarray(value))
     node.attrs["MATLAB_class"] = np.bytes_(classname)
+    if isinstance(value, Object):
+        node.attrs["MATLAB_object_decode"] = np.int32(2)
+    if classname in ("logical", "char"):
+        node.attrs["MATLAB_int_decode"] = np.int32(1 if classname == "logical" else 2)
     return node
 
 
 def _write_array(group, name, x):
     names = {"float64": "double", "float32": "single", "complex128": "double", "object": "cell"}
+    names["bool"] = "logical"
     classname = "char" if x.dtype.kind == "U" else names.get(x.dtype.name, x.dtype.name)
     if classname == "char":
         rows = x.ravel().tolist()
@@ -83,6 +88,8 @@ def _write_array(group, name, x):
         refs = group.file.require_group("#refs#")
         links = [_write(refs, str(len(refs)), item).ref for item in x.flat]
         x = np.array(links, h5py.ref_dtype).reshape(x.shape)
+    elif classname == "logical":
+        x = x.astype(np.uint8)
     elif x.dtype.kind == "c":
         x = x.view([("real", float), ("imag", float)])
     return group.create_dataset(name, data=x.T), classname

@@ -1,9 +1,13 @@
 """MATLAB files that the tests write, in both formats, and real ones of PRTools users."""
 
 import struct
+import sys
+import zlib
 
 import h5py
+import matio
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.io import loadmat, savemat
 from scipy.sparse import csc_array
@@ -104,7 +108,7 @@ def test_other_objects_are_named_and_stop_nothing(write):
         prdataset(found["w"])
 
 
-def test_objects_of_new_style_classes(tmp_path):
+def test_objects_without_their_content(tmp_path):
     path = write_v7(tmp_path / "file.mat", x=1.5)
     append_new_style_object(path, "t", "table")
     append_new_style_object(path, "s", "string")
@@ -112,6 +116,142 @@ def test_objects_of_new_style_classes(tmp_path):
         found = prload(path)
     assert (found["x"], found["t"].classname, found["s"].classname) == (1.5, "table", "string")
     assert prload(path, "x") == 1.5
+
+
+FRUIT = ["fig", "fig", "", "pear 🍐"]
+X = np.arange(12.0).reshape(4, 3)
+
+
+def strings(texts):
+    missing = np.dtypes.StringDType(na_object=np.nan)
+    return np.array([[text or np.nan] for text in texts], missing)
+
+
+def table():
+    columns = {"mass": [1.5, np.nan, 3, 4], "ripe": [True, False, True, True]}
+    columns["soil"] = pd.Categorical(["clay", "sand", None, "clay"])
+    columns["farm"] = [np.array([farm]) for farm in "uuvw"]  # A cell of character vectors.
+    return pd.DataFrame(columns | {"kind": ["fig", "fig", "pear", "pear"]})
+
+
+@pytest.fixture(params=[("v7", True), ("v7", False), ("v7.3", True)], ids=str)
+def write_objects(request, tmp_path):
+    def write(**variables):
+        path, (version, compress) = tmp_path / "objects.mat", request.param
+        matio.save_to_mat(path, variables, version=version, do_compression=compress)
+        return path
+
+    return write
+
+
+def test_strings_and_categoricals_are_text(write_objects):
+    kinds = pd.Categorical([text or None for text in FRUIT], ["pear 🍐", "plum", "fig"])
+    path = write_objects(X=X, s=strings(FRUIT), c=kinds, inner={"one": strings(["fig "])})
+    found = prload(path)
+    assert found.s.tolist() == found.c.tolist() == FRUIT and found.inner.one == "fig "
+    for labels in "sc":
+        A = prload(path, "X", labels=labels)
+        assert (A.labels.tolist(), A.data.tolist()) == (FRUIT, X.tolist())
+
+
+def test_a_table_is_a_data_frame(write_objects):
+    path = write_objects(T=table())
+    assert prload(path)["farm"].tolist() == list("uuvw")
+    A = prload(path, labels="kind", groups="farm")
+    assert A.featlab.tolist() == ["mass", "ripe", "soil=clay", "soil=sand"]
+    nan = np.nan
+    np.testing.assert_equal(+A, [[1.5, 1, 1, 0], [nan, 0, 0, 1], [3, 1, nan, nan], [4, 1, 1, 0]])
+    assert (A.labels.tolist(), A.groups.tolist()) == (table()["kind"].tolist(), list("uuvw"))
+    assert prload(path, labels=-1, ignore=["soil", 3]).featlab.tolist() == ["mass", "ripe"]
+    for wrong in ({"labels": "other"}, {"labels": "kind", "ignore": "other"}):
+        with pytest.raises(ValueError, match="other"):
+            prload(path, **wrong)
+
+
+def test_without_mat_io_the_other_variables_open(tmp_path, monkeypatch):
+    path = tmp_path / "file.mat"
+    matio.save_to_mat(path, {"X": X, "y": strings(FRUIT), "s": {"T": table()}}, version="v7")
+    monkeypatch.setitem(sys.modules, "matio", None)
+    with pytest.warns(PRWarning, match="y is <MATLAB string.*mat-io"):
+        found = prload(path)
+    assert found.X.tolist() == X.tolist() and "mat-io" in repr(found.s.T)
+    with pytest.raises(ValueError, match=r"mat-io.*prtoolbox\[files\]"):
+        prload(path, "X", labels="y")
+
+
+def test_logicals_are_masks(write):
+    mask = np.array([[False], [True], [True], [False]])
+    found = prload(write(mask=mask, inner={"mask": mask}, small=mask.astype(np.uint8)))
+    assert (found.mask.dtype, found.inner.mask.dtype, found.small.dtype) == (bool, bool, float)
+    assert prdataset(X)[found.mask].data.tolist() == X[1:3].tolist()
+
+
+def test_characters_of_two_code_units(tmp_path, monkeypatch):
+    path = tmp_path / "file.mat"
+    matio.save_to_mat(path, {"X": X, "note": np.array(["ok 🍐"])}, version="v7")
+    assert prload(path).note == "ok 🍐"
+    monkeypatch.setitem(sys.modules, "matio", None)
+    with pytest.warns(PRWarning, match="note is .* not understood"):
+        assert prload(path).X.tolist() == X.tolist()
+
+
+@pytest.mark.parametrize("data", ["X", "columns"])
+@pytest.mark.parametrize("labels", ["y", "hot", "hot_columns"])
+def test_the_advice_on_other_layouts_works(write, data, labels):
+    y = np.array([0, 1, 1, 0])
+    hot = np.eye(2)[y]
+    path = write(X=X, columns=X.T, y=y[None], hot=hot, hot_columns=hot.T)
+    names = {"path": path, "prload": prload, "prdataset": prdataset}
+    try:
+        names["A"] = prload(path, data, labels=labels)
+    except ValueError as error:
+        exec(str(error).rpartition(": ")[2].removesuffix("."), names)
+    assert (names["A"].data.tolist(), names["A"].labels.tolist()) == (X.tolist(), y.tolist())
+
+
+@pytest.mark.parametrize("labels", [{"a": 1.0}, Object("thing", a=1.0), NONE, X, 1j * X[:, :1]])
+def test_what_holds_no_labels_is_refused(write, labels):
+    with pytest.raises(ValueError, match="labels"):
+        prload(write(X=X, y=labels), "X", labels="y")
+
+
+@pytest.mark.parametrize("content", [b"# Created by Octave 9\n# name: x\n" * 9, b" 1.5 2.5\n", b""])
+def test_other_formats_are_not_called_damaged(tmp_path, content):
+    (tmp_path / "file.mat").write_bytes(content)
+    with pytest.raises(ValueError, match=r"no MATLAB file.*save -v7"):
+        prload(tmp_path / "file.mat")
+
+
+def test_an_unknown_class_is_not_called_damaged(tmp_path):
+    with h5py.File(write_v73(tmp_path / "file.mat", x=1.5, y=2.5), "r+") as file:
+        file["y"].attrs["MATLAB_class"] = np.bytes_("quaternion")
+    with pytest.warns(PRWarning, match="y is .* not understood"):
+        assert prload(tmp_path / "file.mat").x == 1.5
+    with pytest.raises(ValueError, match="y cannot be read: it is not understood"):
+        prload(tmp_path / "file.mat", "y")
+
+
+def test_links_to_other_files_are_not_followed(tmp_path):
+    write_v73(tmp_path / "other.mat", y=2.5)
+    with h5py.File(write_v73(tmp_path / "file.mat", s={"x": 1.5}), "r+") as file:
+        file["s/y"] = h5py.ExternalLink(str(tmp_path / "other.mat"), "y")
+    with pytest.raises(ValueError, match="s/y lies elsewhere"):
+        prload(tmp_path / "file.mat")
+
+
+def test_a_compressed_stream_may_lack_its_end_but_no_data(tmp_path):
+    savemat(path := tmp_path / "file.mat", {"X": X})
+    whole = path.read_bytes()
+
+    def write_unended(content):
+        stream = zlib.compressobj()
+        packed = stream.compress(content) + stream.flush(zlib.Z_SYNC_FLUSH)
+        path.write_bytes(whole[:128] + struct.pack("=II", 15, len(packed)) + packed)
+        return path
+
+    assert prload(write_unended(whole[128:])).tolist() == X.tolist()
+    with pytest.raises(ValueError, match="damaged"):
+        prload(write_unended(whole[128:-8]))
 
 
 def test_cut_files_are_refused(write):
@@ -135,6 +275,7 @@ def test_flipped_bytes_never_give_other_numbers(tmp_path):
             assert "damaged" in str(error)
 
 
+@pytest.mark.filterwarnings("ignore::prtoolbox.PRWarning")
 def test_flipped_tags_in_an_uncompressed_file_crash_nothing(tmp_path):
     savemat(tmp_path / "file.mat", {"x": cell([[1.5, "text", csc_array([[0, 2.5]])]]), "y": 3.5})
     whole, refused = (tmp_path / "file.mat").read_bytes(), 0
@@ -146,6 +287,27 @@ def test_flipped_tags_in_an_uncompressed_file_crash_nothing(tmp_path):
         except ValueError as error:
             refused += "damaged" in str(error)
     assert refused > 100
+
+
+@pytest.mark.parametrize("starts", [(0, 1 << 24, 2), (0, 1 << 24, 0)])
+def test_wrong_indices_of_a_sparse_matrix_crash_nothing(tmp_path, starts):
+    savemat(path := tmp_path / "file.mat", {"S": csc_array(np.eye(2))})
+    right, wrong = (struct.pack("=4i", 12, *numbers) for numbers in ((0, 1, 2), starts))
+    path.write_bytes(path.read_bytes().replace(right, wrong))
+    with pytest.raises(ValueError, match="S cannot be read"):
+        prload(path)
+
+
+@pytest.mark.parametrize("in_cell", [False, True])
+def test_a_flipped_byte_in_a_large_variable_is_damage(tmp_path, in_cell):
+    values = np.random.default_rng(0).random((2000, 100))
+    path = write_v7(tmp_path / "file.mat", x=cell([list(values)]) if in_cell else values)
+    assert np.array_equal(np.squeeze(prload(path)), values)
+    whole = bytearray(path.read_bytes())
+    whole[len(whole) // 2] ^= 1
+    path.write_bytes(whole)
+    with pytest.raises(ValueError, match="damaged"):
+        prload(path)
 
 
 def test_version_4(tmp_path):
