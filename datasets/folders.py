@@ -3,14 +3,44 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from prtoolbox.base import check_number, check_option, encode, listing, progress, warn
-from prtoolbox.data import Datafile, keys_from
+from prtoolbox.base import Array, check_number, check_option, encode, listing, progress, warn
+from prtoolbox.data import Datafile
 from prtoolbox.datasets.formats import pictures, recordings
+from prtoolbox.datasets.formats.file_keys import file_key, path_key
+
+_SUFFIXES = {"audio": recordings.SUFFIXES, "images": pictures.SUFFIXES}
+
+_NOTES = frozenset(
+    {".txt", ".md", ".csv", ".tsv", ".json", ".xml", ".rttm", ".ini", ".db", "readme", "license"}
+)
+"""The suffixes and names of files that describe the data, and are left out without a warning."""
+
+_SPLITS = frozenset({"train", "training", "test", "testing", "val", "valid", "validation", "dev"})
+"""The names of folders that hold classes, and are none."""
+
+_STRAYS = 0.05
+"""The share of the files that may have a lower sample rate without lowering that of the rest."""
+
+
+class _Entry(NamedTuple):
+    """A file that was found."""
+
+    path: Path
+    label: str = ""
+    folders: tuple[Path, ...] = ()
+    """The folders that hold it, from that of its class inwards."""
+
+    @property
+    def suffix(self) -> str:
+        """The suffix in lower case, or the name if there is none."""
+        return (self.path.suffix or self.path.name).lower()
 
 
 def prdatafile(
@@ -26,15 +56,18 @@ def prdatafile(
         F = prdatafile("clip.wav")      a file, or a list of files and folders
 
     Each file is an object, in character order; `F.files` has the paths. Loose files in the folder
-    are unlabelled. Hidden files, other types of file and deeper folders are ignored. A datafile
-    splits and maps like a dataset, and `prdataset(F)` reads files of one size.
+    are unlabelled, and those in deeper folders belong to their class. Where a class has several
+    such folders, say one a day, each is a group that no split separates. A datafile splits and
+    maps like a dataset, and `prdataset(F)` reads files of one size. A file that changes is another
+    object, which the old datafile refuses to read.
 
     kind    'audio' or 'images'; by default audio if there is any
-    rate    the sample rate to read at; by default the lowest among the files
+    rate    the sample rate to read at; by default the lowest among the files, strays aside
     n_jobs  how many processes read and map the files
 
-    Audio is what soundfile reads (WAV, FLAC, OGG, MP3 ...), with its channels averaged. Images are
-    grey or RGB, from 0 to 1. 8-bit values are divided by 256. Unlike PRTools, it writes no index.
+    Audio is what soundfile reads (WAV, FLAC, OGG, MP3 ...), with its channels averaged unless they
+    would cancel. Images are grey or RGB, from 0 to 1, on white where they are transparent. 8-bit
+    values are divided by 256. Unlike PRTools, it writes no index.
 
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -47,69 +80,152 @@ def prdatafile(
     """
     given = [folder] if isinstance(folder, str | os.PathLike) else folder
     roots = [Path(os.path.abspath(Path(root).expanduser())) for root in given]
-    found = [entry for root in roots for entry in _labelled_files(root)]
-    paths = [path for path, _ in found]
-    if kind is None:
-        audio = recordings.SUFFIXES | recordings.UNREADABLE
-        kind = "audio" if any(path.suffix.lower() in audio for path in paths) else "images"
-    is_audio = check_option(kind, ("audio", "images"), "kind of file") == "audio"
-    wanted = recordings.SUFFIXES if is_audio else pictures.SUFFIXES
-    if is_audio:
-        _warn_of_unreadable(paths)
-    usable = [(str(path), label) for path, label in found if path.suffix.lower() in wanted]
-    if not usable:
-        raise ValueError(
-            f"Found no usable files in {listing(list(map(str, roots)))}. prdatafile wants one "
-            "subfolder a class, which directly holds recordings (WAV, FLAC, OGG, MP3) or images."
-        )
-    files, labels = zip(*usable, strict=True)
-    _warn_of_deeper_files(roots, set(labels), wanted)
     if rate is not None:
         rate = check_number(rate, "rate", above=0)
-    if is_audio:  # Every header is read even if the rate is given, to find faulty files early.
-        lowest = min(map(recordings.sample_rate, progress(files, "Checking files")))
-        rate = rate or lowest
-    elif rate is not None:
+    found = [entry for root in roots for entry in _entries(root)]
+    kind = _kind_of(found) if kind is None else check_option(kind, _SUFFIXES, "kind of file")
+    if kind == "images" and rate is not None:
         raise ValueError("Images have no sample rate; leave out rate.")
-    nlab, lablist = encode(labels)
+    usable = [entry for entry in found if entry.suffix in _SUFFIXES[kind]]
+    _warn_of_the_rest(found, usable, kind)
+    _check_layout(roots, usable)
+    files, rates, keys = [str(entry.path) for entry in usable], [], []
+    for path in progress(files, "Checking files"):
+        if kind == "audio":  # Also if the rate is given, to find faulty files early.
+            rates.append(recordings.sample_rate(path))
+        keys.append(file_key(path))
+    nlab, lablist = encode([entry.label for entry in usable])
     return Datafile(
         files=np.array(files),
-        reader=recordings.Recordings() if is_audio else pictures.Pictures(),
+        reader=recordings.Recordings() if kind == "audio" else pictures.Pictures(),
         nlab=nlab,
         lablist=lablist,
         ident=np.arange(len(files)),
-        keys=np.concatenate([keys_from(os.fsencode(os.path.realpath(f)), 1) for f in files]),
+        keys=np.array(keys, np.int64),
+        groups=_groups(usable, keys),
         name=roots[0].name if len(roots) == 1 else "",
-        rate=rate,
+        rate=_common_rate(files, np.array(rates), nlab, rate) if rates else None,
         n_jobs=n_jobs,
     )
 
 
-def _visible(folder: Path) -> list[Path]:
-    return [folder / name for name in sorted(os.listdir(folder)) if not name.startswith(".")]
-
-
-def _labelled_files(root: Path) -> list[tuple[Path, str]]:
-    """The files of each subfolder with its name, and then the loose ones with none."""
+def _entries(root: Path) -> list[_Entry]:
+    """The files under each subfolder with its name, and then the loose ones with none."""
     if not root.exists():
         raise FileNotFoundError(f"There is no folder or file {root}; check the path.")
     if not root.is_dir():
-        return [(root, "")]
-    entries = _visible(root)
-    inner = [(path, sub.name) for sub in entries if sub.is_dir() for path in _visible(sub)]
-    return [entry for entry in inner + [(path, "") for path in entries] if not entry[0].is_dir()]
+        return [_Entry(root)]
+    return sorted(_walk(root, (), {root.resolve()}), key=lambda entry: not entry.folders)
 
 
-def _warn_of_unreadable(paths: list[Path]) -> None:
-    """Name the recordings in other formats, except those with a readable copy beside them."""
-    converted = {p.with_suffix("") for p in paths if p.suffix.lower() in recordings.SUFFIXES}
-    others = [p for p in paths if p.suffix.lower() in recordings.UNREADABLE]
-    if lost := [str(p) for p in others if p.with_suffix("") not in converted]:
-        warn(f"soundfile cannot read {listing(lost, 3)}: left out. Convert to WAV or FLAC.")
+def _walk(folder: Path, folders: tuple[Path, ...], above: set[Path]) -> Iterator[_Entry]:
+    """The visible files at any depth. A link that leads back to a folder `above` adds none."""
+    for item in sorted(os.scandir(folder), key=lambda item: item.name):
+        path = folder / item.name
+        if item.name.startswith("."):
+            continue
+        if not item.is_dir():
+            yield _Entry(path, folders[0].name if folders else "", folders)
+        elif (real := path.resolve()) not in above:
+            yield from _walk(path, (*folders, path), above | {real})
 
 
-def _warn_of_deeper_files(roots: list[Path], classes: set[str], wanted: Collection[str]) -> None:
-    subfolders = [sub for root in roots if root.is_dir() for sub in _visible(root) if sub.is_dir()]
-    for sub in subfolders:
-        if sub.name not in classes and any(p.suffix.lower() in wanted for p in sub.glob("*/[!.]*")):
-            warn(f"{sub} is left out, since its files lie in deeper folders. Move them up.")
+def _kind_of(found: list[_Entry]) -> str:
+    """Audio if there is any, since recordings come with covers and plots."""
+    audio = recordings.SUFFIXES | recordings.UNREADABLE
+    sounds = sum(entry.suffix in audio for entry in found)
+    images = sum(entry.suffix in pictures.SUFFIXES for entry in found)
+    if images > sounds > 0:
+        raise ValueError(
+            f"Found {images} images, but also {sounds} audio file{'s' if sounds > 1 else ''}. "
+            "Say which to read, with kind='images' or kind='audio'."
+        )
+    return "audio" if sounds else "images"
+
+
+def _warn_of_the_rest(found: list[_Entry], usable: list[_Entry], kind: str) -> None:
+    """Name the files that are left out, unless they only go with those that are read.
+
+    Such are notes, files with the name of one that is read, and the other kind of file in a class
+    that has some of this kind.
+    """
+    rest = [entry for entry in found if entry.suffix not in _SUFFIXES[kind]]
+    rest = [entry for entry in rest if entry.suffix not in _NOTES]
+    if not rest:
+        return
+    stems = {entry.path.with_suffix("") for entry in usable}
+    labels = {"", *(entry.label for entry in usable)}
+    media = recordings.SUFFIXES | pictures.SUFFIXES
+    lost = [
+        str(entry.path)
+        for entry in rest
+        if entry.path.with_suffix("") not in stems
+        and not (entry.suffix in media and entry.label in labels)
+    ]
+    if lost:
+        count = "1 file is" if len(lost) == 1 else f"{len(lost)} files are"
+        warn(
+            f"{count} left out, being no {kind} that can be read: {listing(lost, 3)}. Convert "
+            f"what should be read to {'WAV or FLAC' if kind == 'audio' else 'PNG or TIFF'}."
+        )
+
+
+def _check_layout(roots: list[Path], usable: list[_Entry]) -> None:
+    if not usable:
+        raise ValueError(
+            f"Found no usable files in {listing(list(map(str, roots)))}. prdatafile wants one "
+            "subfolder a class, which holds recordings (WAV, FLAC, OGG, MP3) or images."
+        )
+    deeper = [entry for entry in usable if len(entry.folders) > 1]
+    if deeper and {entry.label.lower() for entry in usable} <= _SPLITS | {""}:
+        part = deeper[0].folders[0]
+        raise ValueError(
+            f"The subfolders of {part.parent} are parts of the data, and no classes. Open each on "
+            f"its own, as in prdatafile({str(part)!r})."
+        )
+
+
+def _groups(usable: list[_Entry], keys: list[int]) -> Array | None:
+    """Each file's folder where its class branches into several, and otherwise the file itself."""
+    classes = defaultdict(list)
+    for i, entry in enumerate(usable):
+        classes[entry.folders[:1]].append(i)
+    groups = list(keys)
+    for rows in classes.values():
+        nests = {usable[i].folders for i in rows}
+        for depth in range(1, max(map(len, nests))):
+            if len(branches := {nest[depth] for nest in nests if len(nest) > depth}) > 1:
+                key_of = {branch: path_key(branch) for branch in branches}
+                for i in rows:
+                    if len(nest := usable[i].folders) > depth:
+                        groups[i] = key_of[nest[depth]]
+                break
+    return None if groups == keys else np.array(groups, np.int64)
+
+
+def _common_rate(files: list[str], rates: Array, nlab: Array, rate: float | None) -> float:
+    """The rate at which all recordings are read: the one given, or the lowest apart from strays."""
+    chosen = rate or _lowest_rate(rates, nlab)
+    for i in (rates.argmin(), rates.argmax()):
+        recordings.check_rate(files[i], rates[i], chosen)
+    if rate is None and (strays := np.flatnonzero(rates < chosen)).size:
+        warn(
+            f"The recordings are read at {chosen:g} Hz, but the rate is as low as {rates.min():g} "
+            f"Hz in {listing([files[i] for i in strays], 3)}. To read all at that rate, pass "
+            f"rate={rates.min():g}."
+        )
+    return chosen
+
+
+def _lowest_rate(rates: Array, nlab: Array) -> float:
+    """The lowest rate that more than a few files have, or half of a class.
+
+    At a higher rate the empty band of those files would tell their class.
+    """
+    sizes, counts = np.bincount(nlab + 1), Counter(rates.tolist())
+    few = min(max(1, _STRAYS * len(rates)), max(counts.values()) - 1)
+    for rate in sorted(counts):
+        low = np.bincount(nlab[rates <= rate] + 1, minlength=len(sizes))
+        if low.sum() > few or (2 * low[1:] >= sizes[1:]).any():
+            break
+    return float(rate)

@@ -1,10 +1,13 @@
-"""Reading audio files."""
+"""Reading audio files: whole, or not at all."""
 
 from __future__ import annotations
 
-import re
+import math
+import os
+import shutil
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
@@ -12,6 +15,15 @@ import numpy as np
 
 from prtoolbox.base import Array
 from prtoolbox.data import Dataset, RecordingReader, Signals, Stretch, unlabelled
+from prtoolbox.datasets.formats.audio_headers import (
+    CUT_SHORT,
+    IncompleteError,
+    Stream,
+    check_header,
+    check_ogg_pages,
+)
+from prtoolbox.datasets.formats.channels import mono
+from prtoolbox.datasets.formats.file_keys import check_unchanged
 from prtoolbox.numerics import resample_blocks
 
 SUFFIXES = frozenset(
@@ -25,25 +37,73 @@ UNREADABLE = frozenset({".m4a", ".aac", ".wma", ".amr", ".webm"})
 _BLOCK = 1 << 18
 """The samples that are read at a time."""
 
-_SIZES = re.compile(r"(?:data|SSND|Data Size|riff|Riff size) *: (\d+) \(should be (\d+)\)")
-"""How libsndfile logs a header that gives more bytes of audio than the file has."""
+_WINDOW = 0.5
+"""Seconds. In each such part of a file, counted from its start, the channels are mixed one way."""
 
-_SIZE_TOLERANCE = 100
-"""The bytes by which some writers overstate that size, by counting the header in."""
+_LONGEST_WINDOW = 1 << 17
+"""Samples. It bounds the memory whatever rate a header claims."""
 
-_OPEN_ENDED = 0x7F000000
-"""Writers that cannot go back to the header put a size of at least this there."""
+_MOST_UP, _MOST_DOWN = 100, 1000
+"""The factors by which a sample rate cannot change. Memory and time grow with them, and a rate in
+kHz that is taken for Hz reaches the second."""
+
+_UNKNOWN_LENGTH = (1 << 63) - 1
+"""libsndfile's SF_COUNT_MAX, the number of frames of a file that states none."""
 
 _MP3_FRAME = 1152
 """Samples. A whole MP3 file may decode to two frames fewer than its header says."""
 
-_ID3_HEADER = 10
-"""Bytes. The last four give the size of the rest of the tag, seven bits each."""
 
-_XING_REACH = 48
-"""The bytes at the start of the first MP3 frame in which a Xing or Info header must lie."""
+class Recordings(RecordingReader, kind="audio_reader"):
+    """The reader of audio files."""
 
-_CUT_SHORT = "it is cut short"
+    relative: bool = False
+    """Whether a file's own length is the unit of time, as in format version 1's stretches."""
+
+    def check_unchanged(self, path: str, key: int) -> None:
+        """Refuse a file that is no longer the object with this key."""
+        check_unchanged(path, key)
+
+    def duration(self, path: str) -> float:
+        """The length in seconds."""
+        return 1.0 if self.relative else _length(path) / sample_rate(path)
+
+    def pieces(self, path: str, stretch: Stretch, rate: float | None) -> Iterator[Dataset]:
+        """The channels as one signal at this rate, in consecutive datasets of one row each."""
+        with _opened(path) as (sound, length):
+            rate = rate or float(sound.samplerate)
+            check_rate(path, sound.samplerate, rate)
+            first, end = 0, length or _UNKNOWN_LENGTH
+            if stretch is not None:
+                unit = _length(path) if self.relative else sound.samplerate
+                first = min(round(stretch[0] * unit), end - 1)
+                end = max(round(stretch[1] * unit), first + 1)
+            blocks = _mono_blocks(sound, length, first, end)
+            if rate != sound.samplerate:
+                blocks = resample_blocks(blocks, sound.samplerate, rate)
+            start = stop = round(first * rate / sound.samplerate)
+            for block in blocks:
+                spans, stop = np.array([[stop, stop + len(block)]]), stop + len(block)
+                A = unlabelled(block[None], np.zeros(1, np.int64), Signals(len(block), rate=rate))
+                yield A.replace(spans=spans, span_rate=rate)
+            if stop == start:
+                raise IncompleteError(CUT_SHORT if first else "it is empty")
+
+
+def sample_rate(path: str) -> float:
+    """The rate in the file's header. The faults that show in the header are raised too."""
+    with _faults_named(path), _sound_file()(path) as sound:
+        _stream_of(path, sound)
+        return float(sound.samplerate)
+
+
+def check_rate(path: str, own: float, rate: float) -> None:
+    """Refuse to read a recording at a rate that is absurdly far from its own."""
+    if not own / _MOST_DOWN < rate < own * _MOST_UP:
+        raise ValueError(
+            f"The recording {path} has {own:g} samples a second and cannot be read at {rate:g}. "
+            f"Give a rate in Hz between {own / _MOST_DOWN:g} and {own * _MOST_UP:g}."
+        )
 
 
 @cache
@@ -53,98 +113,114 @@ def _sound_file() -> Any:
 
     class SteadyFile(SoundFile):
         def seekable(self) -> bool:
-            """Not in MP3: soundfile seeks after each read, which garbles the next samples there."""
-            return self.format != "MP3" and super().seekable()
+            """soundfile seeks after each read. That garbles MP3, and fails at an unknown end."""
+            return self.format != "MP3" and self.frames != _UNKNOWN_LENGTH and super().seekable()
 
     return SteadyFile
 
 
 @contextmanager
-def _opened(path: str) -> Iterator[Any]:
-    """The open file. Any fault in it, also while it is read, raises an error that names it."""
-    import soundfile
+def _faults_named(path: str) -> Iterator[None]:
+    """Turn any fault in the recording into an error that names it."""
+    from soundfile import LibsndfileError
 
     try:
-        with _sound_file()(path) as sound:
-            if not sound.frames:
-                raise _unusable(path, "it is empty, by its header")
-            if _is_cut_short(sound.extra_info):
-                raise _unusable(path, _CUT_SHORT)
-            yield sound
-    except soundfile.LibsndfileError as error:
-        raise _unusable(path, error.error_string.rstrip(".")) from error
+        yield
+    except (LibsndfileError, IncompleteError) as error:
+        cause = error.error_string.rstrip(".") if isinstance(error, LibsndfileError) else error
+        raise ValueError(
+            f"Cannot read the recording {path}: {cause}. Repair or remove that file."
+        ) from error
 
 
-def _is_cut_short(log: str) -> bool:
-    """Whether libsndfile, which reads on regardless, saw on opening that the end is missing."""
-    if "lacks an end-of-stream bit" in log and "Junk after the last page" in log:
-        return True
-    sizes = _SIZES.findall(log)
-    return any(int(real) + _SIZE_TOLERANCE < int(stated) < _OPEN_ENDED for stated, real in sizes)
+def _stream_of(path: str, sound: Any) -> Stream | None:
+    """Check the header of an open recording; give the stream to read if that hides any audio."""
+    with open(path, "rb") as file:
+        stream = check_header(file, sound.format, sound.frames)
+    if not (stream or sound.frames):
+        raise IncompleteError("it is empty, by its header")
+    return stream
 
 
-def _states_its_length(mp3: str) -> bool:
-    """Whether the first frame, after any ID3 tag, counts the frames; if not they are estimated."""
-    with open(mp3, "rb") as file:
-        tag = file.read(_ID3_HEADER)
-        if tag.startswith(b"ID3"):
-            file.seek(_ID3_HEADER + sum(byte << 7 * i for i, byte in enumerate(reversed(tag[6:]))))
-        return re.search(b"Xing|Info", file.read(_XING_REACH)) is not None
+@contextmanager
+def _opened(path: str) -> Iterator[tuple[Any, int | None]]:
+    """The open recording, and its number of frames if the file states that."""
+    with _faults_named(path), _sound_file()(path) as sound:
+        if sound.format == "OGG":
+            with open(path, "rb") as file:
+                check_ogg_pages(file)
+        if stream := _stream_of(path, sound):
+            with _piped(path, stream) as pipe, _sound_file()(pipe, closefd=False) as sound:
+                yield sound, None
+                if not len(sound.read(1)) and os.read(pipe, 1):
+                    raise IncompleteError("only its first part can be decoded")
+        else:
+            yield sound, None if sound.frames == _UNKNOWN_LENGTH else sound.frames
 
 
-def _unusable(path: str, cause: str) -> ValueError:
-    return ValueError(f"Cannot read the recording {path}: {cause}. Repair or remove that file.")
+@contextmanager
+def _piped(path: str, stream: Stream) -> Iterator[int]:
+    """A pipe that gives the stream. Where libsndfile cannot seek, it decodes up to the end."""
+    output, input = os.pipe()
+    faults: list[OSError] = []
+
+    def feed() -> None:
+        try:
+            with suppress(BrokenPipeError), open(input, "wb") as pipe, open(path, "rb") as file:
+                pipe.write(stream.head)
+                file.seek(stream.rest)
+                shutil.copyfileobj(file, pipe)
+        except OSError as error:
+            faults.append(error)
+
+    feeder = threading.Thread(target=feed, daemon=True)
+    feeder.start()
+    try:
+        yield output
+    finally:
+        os.close(output)
+    feeder.join()
+    if faults:
+        raise faults[0]
 
 
-def sample_rate(path: str) -> float:
-    """The rate in the file's header."""
-    with _opened(path) as sound:
-        return float(sound.samplerate)
+def _length(path: str) -> int:
+    """The number of frames; where the file states none, they are counted."""
+    with _opened(path) as (sound, length):
+        return length or sum(map(len, _blocks(sound, None, 0, _UNKNOWN_LENGTH, _BLOCK)))
 
 
-class Recordings(RecordingReader, kind="audio_reader"):
-    """The reader of audio files."""
+def _blocks(sound: Any, length: int | None, start: int, end: int, size: int) -> Iterator[Array]:
+    """The frames from `start`, where the file stands, up to `end`: (size, channels) at a time."""
+    from soundfile import LibsndfileError
 
-    relative: bool = False
-    """Whether a file's own length is the unit of time, as in format version 1's stretches."""
-
-    def duration(self, path: str) -> float:
-        """The length in seconds, from the header."""
-        with _opened(path) as sound:
-            return 1.0 if self.relative else float(sound.frames / sound.samplerate)
-
-    def pieces(self, path: str, stretch: Stretch, rate: float | None) -> Iterator[Dataset]:
-        """The mean of the channels at this rate, as consecutive datasets of one row each."""
-        with _opened(path) as sound:
-            unit = sound.frames if self.relative else sound.samplerate
-            first, end = 0, sound.frames
-            if stretch is not None:
-                first, end = (round(time * unit) for time in stretch)
-            first = min(first, sound.frames - 1)
-            blocks = _mono_blocks(sound, first, max(end - first, 1))
-            rate = rate or float(sound.samplerate)
-            if rate != sound.samplerate:
-                blocks = resample_blocks(blocks, sound.samplerate, rate)
-            start = stop = round(first * rate / sound.samplerate)
-            for block in blocks:
-                spans, stop = np.array([[stop, stop + len(block)]]), stop + len(block)
-                A = unlabelled(block[None], np.zeros(1, np.int64), Signals(len(block), rate=rate))
-                yield A.replace(spans=spans, span_rate=rate)
-            if stop == start:
-                raise _unusable(path, _CUT_SHORT)
+    end = min(end, length or end)
+    try:
+        while start < end and len(block := sound.read(min(end - start, size), always_2d=True)):
+            if not np.isfinite(block).all():
+                raise IncompleteError("it holds NaN or infinite samples")
+            start += len(block)
+            yield block
+    except LibsndfileError as error:
+        raise IncompleteError(f"{CUT_SHORT}, or part of it cannot be decoded") from error
+    if length and end - start > (2 * _MP3_FRAME if sound.format == "MP3" else 0):
+        raise IncompleteError(CUT_SHORT)
 
 
-def _mono_blocks(sound: Any, first: int, count: int) -> Iterator[Array]:
-    """`count` samples from `first` on, averaged over the channels, a block at a time."""
-    if first and sound.seekable():
-        sound.seek(first)
-    elif first:  # Read up to there.
-        for _ in _mono_blocks(sound, 0, first):
-            pass
-    while count and len(block := sound.read(min(count, _BLOCK))):
-        count -= len(block)
-        if not np.isfinite(block).all():
-            raise _unusable(sound.name, "it holds NaN or infinite samples")
-        yield block if block.ndim == 1 else block @ np.full(sound.channels, 1 / sound.channels)
-    if count > 2 * _MP3_FRAME and sound.format == "MP3" and _states_its_length(sound.name):
-        raise _unusable(sound.name, _CUT_SHORT)
+def _mono_blocks(sound: Any, length: int | None, first: int, end: int) -> Iterator[Array]:
+    """The samples from `first` up to `end`, as one signal, a block at a time.
+
+    Whole windows are read, so that a sample is the same in every stretch that holds it.
+    """
+    window = min(math.ceil(_WINDOW * sound.samplerate), _LONGEST_WINDOW)
+    window = window if sound.channels > 1 else 1
+    size = max(_BLOCK // sound.channels // window, 1) * window
+    at = first - first % window
+    if at and sound.seekable():
+        sound.seek(at)
+    else:
+        at = 0
+    for block in _blocks(sound, length, at, end + -end % window, size):
+        if at + len(block) > first:
+            yield mono(block, window)[max(first - at, 0) : end - at]
+        at += len(block)

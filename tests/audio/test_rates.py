@@ -60,3 +60,37 @@ def test_images_of_another_shape_are_refused():
 def test_datafiles_join_at_the_lower_rate(voices, write):
     F = vstack([prdatafile(write("x.wav", noise(99), 16000)), voices])
     assert (len(F), F.rate) == (len(voices) + 1, 8000)
+
+
+def folder_rate(tmp_path, write, **classes):
+    for label, rates in classes.items():
+        for i, rate in enumerate(rates):
+            write(f"{label.strip('_')}/{i}.wav".lstrip("/"), noise(80), rate)
+    return prdatafile(tmp_path).rate
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        {"a": [44100] * 2, "b": [44100] * 2, "_": [8000]},
+        {"a": [44100, 44100, 8000], "b": [48000] * 3},
+        {"a": [44100] * 20 + [8000], "b": [44100] * 20 + [16000]},
+    ],
+)
+def test_strays_do_not_lower_the_rate(tmp_path, write, classes):
+    with pytest.warns(PRWarning, match="rate=8000"):
+        assert folder_rate(tmp_path, write, **classes) == 44100
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [{"a": [44100] * 30, "b": [8000]}, {"a": [44100] * 4 + [8000], "b": [44100] * 4 + [8000]}],
+)
+def test_a_class_or_many_files_do_lower_the_rate(tmp_path, write, classes):
+    assert folder_rate(tmp_path, write, **classes) == 8000
+
+
+@pytest.mark.parametrize("rate", [1e-9, 44.1, 1e9, np.inf])
+def test_absurd_rates_are_refused(write, rate):
+    with pytest.raises(ValueError, match="Give a rate in Hz"):
+        prdatafile(write("x.wav", noise(80), 44100), rate=rate)
