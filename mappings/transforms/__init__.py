@@ -5,10 +5,22 @@
 
 from prtoolbox.mappings.transforms.fisherm import fisherm
 from prtoolbox.mappings.transforms.mapm import filtm, mapm
+from prtoolbox.mappings.transforms.misval import misval
 from prtoolbox.mappings.transforms.normm import normm
 from prtoolbox.mappings.transforms.pcam import klm, pcam
 from prtoolbox.mappings.transforms.scalem import scalem
 from prtoolbox.mappings.transforms.sigm import invsigm, sigm
 from prtoolbox.mappings.transforms.singular import pooled_whitener, varying_features, warn_singular
 
-__all__ = ["filtm", "fisherm", "invsigm", "klm", "mapm", "normm", "pcam", "scalem", "sigm"]
+__all__ = [
+    "filtm",
+    "fisherm",
+    "invsigm",
+    "klm",
+    "mapm",
+    "misval",
+    "normm",
+    "pcam",
+    "scalem",
+    "sigm",
+]
