@@ -17,6 +17,9 @@ _SAMPLE = 1 << 12
 _CLOCK_TICK = 0.02
 """Seconds. Two writes within this time can leave a file with the same time of change."""
 
+_FIRST_KEY = 1 << 62
+"""Lower keys stem from files of format version 1, and say nothing of the content."""
+
 
 def path_key(path: str | os.PathLike[str]) -> int:
     """The key of a place in the file system, however it is reached."""
@@ -46,13 +49,10 @@ def _checksum(path: str) -> int:
 
 
 def check_unchanged(path: str, key: int) -> None:
-    """Refuse a file that is no longer the object with this key.
-
-    Stored datafiles can have keys that come from the path alone.
-    """
+    """Refuse a file that is no longer the object with this key."""
     if not os.path.isfile(path):
         raise ValueError(f"The file {path} is gone. Put it back, or call prdatafile again.")
-    if key ^ path_key(path) not in (0, _checksum(path)):
+    if key >= _FIRST_KEY and key != file_key(path):
         raise ValueError(
             f"The file {path} has changed since the datafile was made, so it is another object. "
             "Call prdatafile again."

@@ -79,7 +79,7 @@ def _loaded(file: IO[bytes], name: str, may_be_logical: bool, **settings: Any) -
     """The variable as SciPy reads it."""
     from scipy.io import loadmat, matlab
 
-    settings["variable_names"] = [name]
+    settings |= {"variable_names": [name], "spmatrix": False}
     try:
         # Only with mat_dtype are logicals told from bytes, but it drops imaginary parts.
         with warnings.catch_warnings(action="error", category=np.exceptions.ComplexWarning):

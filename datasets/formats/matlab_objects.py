@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +12,23 @@ from prtoolbox.datasets.formats.matlab_values import check_claim, not_understood
 from prtoolbox.storage.faults import as_damage
 
 
+def imported_matio() -> Any:
+    """The library. Importing it switches on an option that changes or breaks pandas 2 for all."""
+    pandas = require("pandas")
+    is_old = int(pandas.__version__.partition(".")[0]) < 3
+    restoring = pandas.option_context("future.infer_string", False) if is_old else nullcontext()
+    with restoring, warnings.catch_warnings(action="ignore"):
+        require("matio.utils")
+    return require("matio")
+
+
 def read_variables(path: Path, names: list[str]) -> dict[str, Any]:
     """These variables by name. One that is not understood does not keep the others from opening."""
-    with warnings.catch_warnings(action="ignore"):  # It sets an option that pandas is retiring.
-        matio, classes = require("matio"), require("matio.utils")
+    matio = imported_matio()
     try:
         with warnings.catch_warnings(record=True, action="always", category=UserWarning) as said:
             found = matio.load_from_mat(path, variable_names=list(names), spmatrix=False)
-            values = {name: plain(name, found[name], classes) for name in names}
+            values = {name: plain(name, found[name], matio.utils) for name in names}
     except Exception as error:
         if len(names) == 1:
             return {names[0]: not_understood(names[0], error)}

@@ -5,7 +5,6 @@ import sys
 import zlib
 
 import h5py
-import matio
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,9 +12,12 @@ from scipy.io import loadmat, savemat
 from scipy.sparse import csc_array
 
 from prtoolbox import PRWarning, dismat, gendat, prdataset, prload, prsave
+from prtoolbox.datasets.formats.matlab_objects import imported_matio
 from tests.files.matfiles import Object, append_new_style_object, cell, write_v7, write_v73
 from tests.storage.stored import assert_identical
 from tests.support import outside_data
+
+matio = imported_matio()
 
 NONE = np.empty((0, 0))
 IMAGES = np.arange(200, 218, dtype=np.uint8).reshape(3, 2, 3)
