@@ -112,6 +112,8 @@ def test_values_that_are_not_finite_are_located(case, value, word):
     A, _ = case.data()
     X = +A
     X[3, 2] = value
+    if word == "NaN" and case.routine.traits.accepts == "gaps":
+        pytest.skip("it is there to take NaN")
     for W in (case.mapping(), trained(case, A)):
         with pytest.raises(ValueError, match=f"{word}.*row 3, column 2"):
             A.with_values(X) * W

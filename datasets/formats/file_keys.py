@@ -6,7 +6,7 @@ import os
 import time
 import zlib
 
-from prtoolbox.data import keys_from
+from prtoolbox.data import is_from_version_1, keys_from
 
 _READ_WHOLE = 1 << 18
 """Files of up to so many bytes are known by all of their content."""
@@ -17,9 +17,6 @@ _SAMPLE = 1 << 12
 _CLOCK_TICK = 0.02
 """Seconds. Two writes within this time can leave a file with the same time of change."""
 
-_FIRST_KEY = 1 << 62
-"""Lower keys stem from files of format version 1, and say nothing of the content."""
-
 
 def path_key(path: str | os.PathLike[str]) -> int:
     """The key of a place in the file system, however it is reached."""
@@ -27,11 +24,7 @@ def path_key(path: str | os.PathLike[str]) -> int:
 
 
 def file_key(path: str) -> int:
-    """The key of the file as it is now.
-
-    The content sets only the low bits, so the order of the keys, which seeded splits go by, stays
-    the same when the files are written again.
-    """
+    """The key of the file as it is now."""
     return path_key(path) ^ _checksum(path)
 
 
@@ -52,7 +45,7 @@ def check_unchanged(path: str, key: int) -> None:
     """Refuse a file that is no longer the object with this key."""
     if not os.path.isfile(path):
         raise ValueError(f"The file {path} is gone. Put it back, or call prdatafile again.")
-    if key >= _FIRST_KEY and key != file_key(path):
+    if not is_from_version_1(key) and key != file_key(path):
         raise ValueError(
             f"The file {path} has changed since the datafile was made, so it is another object. "
             "Call prdatafile again."

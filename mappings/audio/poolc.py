@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from prtoolbox.algebra import Dataset, routine
-from prtoolbox.base import Array, listing
+from prtoolbox.algebra import Dataset, linked, routine
+from prtoolbox.base import Array, listing, positions
 from prtoolbox.mappings.signals import SpectralFeatures
 
 _LOG_ZERO = float(np.log(np.finfo(float).eps))
@@ -17,11 +17,10 @@ class _FrameGroups:
 
     def __init__(self, A: Dataset, who: str) -> None:
         owners = next(o for o in (A.sources, A.groups, np.arange(len(A))) if o is not None)
-        _, firsts, numbers = np.unique(owners, return_index=True, return_inverse=True)
-        self.numbers = np.argsort(np.argsort(firsts))[numbers]
+        self.numbers = linked(owners)
         """For each row, the number of its pool."""
         self.sizes = np.bincount(self.numbers)
-        pooled = A.take(np.sort(firsts))
+        pooled = A.take(positions(np.arange(len(self.sizes)), self.numbers))
         if len(mixed := np.flatnonzero(pooled.nlab[self.numbers] != A.nlab)):
             labels = np.unique(A.labels[self.numbers == self.numbers[mixed[0]]])
             raise ValueError(

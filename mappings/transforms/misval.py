@@ -8,6 +8,7 @@ import numpy as np
 
 from prtoolbox.algebra import Dataset, KeySet, Mapping, Traits, routine
 from prtoolbox.base import Array, as_index, check_number, check_option, listing, warn
+from prtoolbox.numerics import weighted_median
 
 _STATISTICS = ("mean", "median", "majority")
 _OPTIONS = ("remove", "f-remove", *_STATISTICS, *(f"c-{name}" for name in _STATISTICS), "linear")
@@ -218,7 +219,7 @@ def _typical(A: Dataset, statistic: str, chosen: Array) -> Array:
     fill = np.where(chosen, means, np.nan)
     if statistic == "mean":
         return fill
-    of_values = _median if statistic == "median" else _majority
+    of_values = weighted_median if statistic == "median" else _majority
     for j in np.flatnonzero(~np.isnan(fill)):
         if variables is not None and variables[j]:  # Column by column, a gap could get no level.
             shares = means[variables == variables[j]]
@@ -228,16 +229,6 @@ def _typical(A: Dataset, statistic: str, chosen: Array) -> Array:
             rows = known[:, j]
             fill[j] = of_values(X[rows, j], None if A.weights is None else weights[rows])
     return fill
-
-
-def _median(values: Array, weights: Array | None) -> float:
-    """The middle of the range that has no more than half of the weight on either side."""
-    if weights is None:
-        return float(np.median(values))
-    order = np.argsort(values)
-    shares = np.cumsum(weights[order]) / weights.sum()
-    low, high = np.searchsorted(shares, [0.5 - _ROUNDING, 0.5 + _ROUNDING])
-    return float(values[order[[low, high]]].mean())
 
 
 def _majority(values: Array, weights: Array | None) -> float:

@@ -27,7 +27,14 @@ from prtoolbox.data.datafile import (
     streamed,
 )
 from prtoolbox.data.dataset import Dataset, class_data, unlabelled
-from prtoolbox.data.identity import KeySet, distinct, fresh_keys, keys_from
+from prtoolbox.data.identity import (
+    KeySet,
+    distinct,
+    fresh_keys,
+    is_from_version_1,
+    keys_from,
+    linked,
+)
 from prtoolbox.data.joining import join_rows
 from prtoolbox.data.lazy import in_memory, map_chunks
 from prtoolbox.data.matching import any_length, at_rate, composite_inputs, matched

@@ -26,6 +26,9 @@ Stretch: TypeAlias = tuple[float, float] | None
 class FileReader(Record):
     """How the files of a datafile become datasets."""
 
+    def check_unchanged(self, path: str, key: int) -> None:
+        """Refuse a file that is no longer the object with this key."""
+
     def read(self, path: str) -> Dataset:
         """The file as one row."""
         raise NotImplementedError
@@ -33,6 +36,9 @@ class FileReader(Record):
 
 class RecordingReader(Record):
     """How recordings become datasets. A stretch of one is an object in its own right."""
+
+    def check_unchanged(self, path: str, key: int) -> None:
+        """Refuse a file that is no longer the object with this key."""
 
     def duration(self, path: str) -> float:
         """The recording's length in seconds."""
@@ -95,7 +101,7 @@ class Datafile(Objects, kind="datafile"):
     def item(self, i: int) -> Dataset:
         """File i as a dataset of one row."""
         if isinstance(self.reader, FileReader):
-            A = self._as_object(i, self.reader.read(str(self.files[i])))
+            A = self._as_object(i, self.reader.read(self._path(i)))
         else:
             A = end_to_end(list(self._pieces(i, self.reader)))
             A = A.replace(spans=None, span_rate=None) if self.spans is None else A
@@ -111,9 +117,12 @@ class Datafile(Objects, kind="datafile"):
 
     def _pieces(self, i: int, reader: RecordingReader) -> Iterator[Dataset]:
         stretch = None if self.spans is None else tuple(self.spans[i] / self.span_rate)
-        return (
-            self._as_object(i, A) for A in reader.pieces(str(self.files[i]), stretch, self.rate)
-        )
+        return (self._as_object(i, A) for A in reader.pieces(self._path(i), stretch, self.rate))
+
+    def _path(self, i: int) -> str:
+        """The path of file i, which must still be what it was when the datafile was made."""
+        self.reader.check_unchanged(str(self.files[i]), int(self.whole_keys[i]))
+        return str(self.files[i])
 
     def _as_object(self, i: int, A: Dataset) -> Dataset:
         rows = self.row_fields(slice(i, i + 1)) | {"spans": A.spans}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 import zlib
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,11 @@ _LONGEST_GAP = 128
 def keys_from(description: bytes, count: int) -> Array:
     """Keys for `count` objects that depend on the description alone."""
     return _MARK + _digest(description) + np.arange(count, dtype=np.int64)
+
+
+def is_from_version_1(keys: Any) -> Any:
+    """Which keys stem from files of format version 1."""
+    return keys < _MARK
 
 
 def _digest(description: bytes) -> int:
@@ -62,7 +68,7 @@ def find_keys(keys: Array, among: Array) -> Array:
     found = positions(distinct(keys), distinct(among))
     if (found < 0).any():
         found = np.where(found < 0, positions(keys, among), found)
-    if (stored := (found < 0) & ((keys < _MARK) | (among < _MARK).all())).any():
+    if (stored := (found < 0) & (is_from_version_1(keys) | is_from_version_1(among).all())).any():
         found = np.where(stored, positions(keys % _LOW_PART, among % _LOW_PART), found)
     return found
 
@@ -98,17 +104,19 @@ def occurrences(values: Array) -> Array:
 
 
 def linked(*labellings: Array) -> Array:
-    """A number for each row, shared by the rows that any of the labellings joins, even in steps."""
-    numbers = [np.unique(each, return_inverse=True)[1] for each in labellings]
-    if len(numbers) == 1:
-        return numbers[0]
+    """A number for each row, shared by the rows that any of the labellings joins, even in steps.
+
+    The numbers rise with the first rows that have them, so the labels themselves have no say.
+    """
+    firsts = [positions(each, each) for each in labellings]
+    if len(firsts) == 1:
+        return np.unique(firsts[0], return_inverse=True)[1]
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    m = len(numbers[0])
-    firsts = np.concatenate([positions(each, each) for each in numbers])
-    rows = np.tile(np.arange(m), len(numbers))
-    edges = coo_array((np.ones(len(rows)), (rows, firsts)), shape=(m, m))
+    m = len(firsts[0])
+    rows = np.tile(np.arange(m), len(firsts))
+    edges = coo_array((np.ones(len(rows)), (rows, np.concatenate(firsts))), shape=(m, m))
     return connected_components(edges, directed=False)[1].astype(np.intp)
 
 

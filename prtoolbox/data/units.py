@@ -66,7 +66,7 @@ class Units:
         """Replace each marked recording by so many units of consecutive frames, for each class."""
         A, ids, rows = self.A, self.ids, np.flatnonzero(self.in_stretch)
         assert A.spans is not None
-        rows = rows[np.lexsort((A.spans[rows, 0], A.nlab[rows], A.root_keys[rows]))]
+        rows = rows[np.lexsort((A.spans[rows, 0], A.nlab[rows], linked(A.root_keys[rows])))]
         changes = (np.diff(A.root_keys[rows]) != 0) | (np.diff(A.nlab[rows]) != 0)
         for run in np.split(rows, np.flatnonzero(changes) + 1):
             ids[run] = ids.max() + 1 + np.arange(len(run)) * stretches // len(run)

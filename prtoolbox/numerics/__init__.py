@@ -1,6 +1,6 @@
 """Mathematics that several families share. It takes plain arrays and issues no warnings."""
 
-from prtoolbox.numerics.copies import sample_size, scaled_rows, systematic_sample
+from prtoolbox.numerics.copies import sample_size, scaled_rows, systematic_sample, weighted_median
 from prtoolbox.numerics.covariance import (
     Covariance,
     Dense,

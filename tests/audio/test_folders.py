@@ -382,9 +382,9 @@ def test_a_file_that_changed_is_another_object(write, samples):
         datafiles.append(prdatafile(path := write("x.wav", x)))
     assert len({F.keys[0] for F in datafiles}) == 5
     assert prdatafile(path).keys == datafiles[-1].keys
-    datafiles[-1].reader.check_unchanged(str(path), datafiles[-1].keys[0])
+    np.testing.assert_array_equal(+datafiles[-1], [x])
     with pytest.raises(ValueError, match=r"x\.wav has changed"):
-        datafiles[0].reader.check_unchanged(str(path), datafiles[0].keys[0])
+        datafiles[0] * spectram
 
 
 def picture(tmp_path, image, name="x.png", **how):
