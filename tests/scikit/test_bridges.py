@@ -132,7 +132,7 @@ def test_gaps_reach_a_first_stage_that_takes_them():
     ):
         expected = clone(estimator).fit(X, T.labels).predict(X)
         np.testing.assert_array_equal(G * (G * fromsklearn(estimator)) * labeld, expected)
-    for filler in (fromsklearn(SimpleImputer()),):
+    for filler in (fromsklearn(SimpleImputer()), misval("mean")):
         filling = tosklearn(filler * ldc)
         assert get_tags(filling).input_tags.allow_nan
         assert cross_val_score(filling, X, T.labels).mean() > 0.7
