@@ -7,16 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from prtoolbox.algebra import Dataset, Folds, parts, vstack
+from prtoolbox.algebra import Dataset, parts, vstack
 from prtoolbox.base import Array, generator, progress, reduce_rows
 from prtoolbox.mappings.logistic.fitting import Problem
+from prtoolbox.mappings.logistic.folds import fold_weights
 from prtoolbox.mappings.logistic.likelihood import Likelihood, probabilities
 from prtoolbox.mappings.logistic.newton import Optimum
 from prtoolbox.mappings.logistic.outliers import moved_in, shows_remote
 from prtoolbox.mappings.logistic.scales import unit_weight
 from prtoolbox.numerics import binary_targets
-
-_FOLDS = 5
 
 _RATIO = 10**0.5
 """The ratio of one candidate penalty to the next."""
@@ -77,7 +76,7 @@ def _held_out_loss(test: Likelihood, theta: Array, count: float) -> float:
         used = w > 0
         S = design.scores(design.shifted(block), *affine)[:, used]
         own = probabilities(S)[y[used], np.arange(S.shape[1])]
-        return (-w[used] @ np.log((count * own + 1) / (count + classes)),)
+        return (float(-w[used] @ np.log((count * own + 1) / (count + classes))),)
 
     design, affine, classes = test.design.without_data(), test.design.affine(theta), test.classes
     return float(reduce_rows(loss, test.design.X, test.y, test.w)[0])
@@ -97,16 +96,12 @@ def _folds(
     depend on the labels, so each fold measures them on its own training objects.
     """
     classes = len(A.lablist)
-    for train, test in Folds(A, _FOLDS, rng):
-        # A class cannot be held out as a whole: nothing could then be learnt about it.
-        unseen = (np.bincount(A.nlab[train], w[train], classes) == 0)[A.nlab[test]]
-        train, test = np.append(train, test[unseen]), test[~unseen]
-        if not w[test].any():
-            continue
+    for sides in fold_weights(A, w, rng):
         X, rows = A.data, np.arange(len(A))
         if A.colkeys is not None:  # Dissimilarities to the test objects must be left out.
+            train, test = map(np.flatnonzero, sides)
             X, rows = vstack(parts(A, train, test)).data, np.append(train, test)
-        sides = [w[rows] * np.isin(rows, side) for side in (train, test)]
+        sides = sides[:, rows]
         problem = Problem(X, A.nlab[rows], w[rows], 0, l1, scale_by=sides[0])
         for y, count in tasks(A.nlab[rows], classes, multinomial):
             training, testing = (problem.likelihood(y, count, side) for side in sides)

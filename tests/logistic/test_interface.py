@@ -230,6 +230,13 @@ def test_weights_count_as_copies_in_the_penalties_that_are_chosen(l2, n, p):
     assert_close(W.coef, V.coef, 1e-5)
 
 
+def test_auto_takes_a_table_of_counts_for_its_cases():
+    A, counts = prdataset([[0], [0], [1], [1]], [0, 1, 0, 1]), [400, 100, 100, 400]
+    W = loglc(A, l2="auto", weights=counts, seed=0)
+    assert W.coef[0, 0] == pytest.approx(np.log(16), rel=0.1)
+    assert_close(W.coef, loglc(A[np.repeat(range(4), counts)], l2="auto", seed=0).coef, 1e-6)
+
+
 def test_auto_keeps_groups_whole():
     rng, groups = np.random.default_rng(0), np.repeat(np.arange(40), 6)
     X = rng.normal(size=(40, 60))[groups] + 0.01 * rng.normal(size=(240, 60))
