@@ -22,7 +22,8 @@ def fold_weights(A: Dataset, w: Array, rng: np.random.Generator) -> Iterator[Arr
     """
     folds = Folds(A, _FOLDS, rng)
     ids, counts = folds.units.ids, np.bincount(folds.units.ids, w).clip(max=1e15).astype(np.int64)
-    cells, dealt = np.empty(0, np.intp), np.empty((0, len(folds)))
+    cells = np.empty(0, np.intp)
+    dealt: Array = np.empty((0, len(folds)), np.int64)
     if A.groups is None and A.colkeys is None and counts.max() > 1:
         cells = np.flatnonzero((counts[ids] > 1) & _also_with_another_label(A))
         dealt = rng.multinomial(counts, np.full(len(folds), 1 / len(folds)))[ids[cells]]
