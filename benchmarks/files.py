@@ -55,7 +55,10 @@ def text_rows(folder):
     )
     X[::997, 3] = frame.iloc[::997, 3] = np.nan
     frame.to_csv(path, index=False)
-    yield reading("CSV with gaps", path, X, {"pandas": from_frame(exact, path)}, missing=np.nan)
+    yield reading("CSV with gaps", path, X, {"pandas": from_frame(exact, path)})
+    X[::7] = frame.iloc[::7, :-1] = np.nan
+    frame.to_csv(path, index=False, na_rep="NA")
+    yield reading("Gaps in every column", path, X, {"pandas": from_frame(exact, path)})
     for m in (500, 5_000):
         X, _, frame = labelled(m, 256)
         np.savetxt(path := folder / "a_TRAIN.tsv", np.c_[np.arange(m) % 3, X], "%.12g", "\t")

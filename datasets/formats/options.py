@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
 ColumnKey: TypeAlias = str | int
@@ -19,6 +19,7 @@ class LoadOptions(NamedTuple):
     weights: ColumnKey | None = None
     features: ColumnKeys | None = None
     ignore: ColumnKeys | None = None
+    categorical: ColumnKeys | None = None
     missing: float | None = None
     header: bool | None = None
     skip: int | Sequence[int] | None = None
@@ -27,6 +28,19 @@ class LoadOptions(NamedTuple):
     encoding: str | None = None
     pixels: str | None = None
 
+    def columns(self, keyword: str) -> list[ColumnKey]:
+        """The columns that a keyword gives, as a list."""
+        given = getattr(self, keyword)
+        if given is None:
+            return []
+        return [given] if isinstance(given, str) or not isinstance(given, Iterable) else [*given]
 
-COLUMN_OPTIONS = ("labels", "groups", "weights", "features", "ignore", "missing")
+    def names_a_column(self) -> bool:
+        """Whether a column is given by its name, which shows that the table has a header."""
+        return any(
+            isinstance(key, str) for keyword in COLUMN_OPTIONS for key in self.columns(keyword)
+        )
+
+
+COLUMN_OPTIONS = ("labels", "groups", "weights", "features", "ignore", "categorical", "missing")
 """The options that every kind of table takes."""

@@ -1,94 +1,139 @@
-"""Excel workbooks. Each sheet is written as lines of CSV, and then read like a text table."""
+"""Excel workbooks."""
 
 from __future__ import annotations
 
-import csv
-import io
 import warnings
 import zipfile
 from contextlib import closing, suppress
-from itertools import zip_longest
+from functools import cache
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
+
+import numpy as np
 
 from prtoolbox.base import listing, require
 from prtoolbox.data import Dataset
+from prtoolbox.datasets.formats.limits import check_text_size, empty_table
 from prtoolbox.datasets.formats.options import COLUMN_OPTIONS, LoadOptions
 from prtoolbox.datasets.formats.tables.columns import to_dataset
-from prtoolbox.datasets.formats.tables.layout import find_table
-from prtoolbox.datasets.formats.tables.lines import NoTableError, blanked, check_text_size, numbered
-from prtoolbox.datasets.formats.tables.numerals import decimal_mark
-from prtoolbox.storage.faults import as_damage, located
+from prtoolbox.datasets.formats.tables.layout import NoTableError, find_layout
+from prtoolbox.datasets.formats.tables.numerals import decimal_mark, is_number
+from prtoolbox.datasets.formats.tables.table import ParsedTable, Words
+from prtoolbox.datasets.formats.textfile import skipped, unpacking
+from prtoolbox.storage.faults import located
 
 OPTIONS = (*COLUMN_OPTIONS, "name", "header", "skip", "decimal")
+
+Sheet: TypeAlias = dict[int, dict[int, Any]]
+"""The cells that are not empty, by row from 1 and by column from 0."""
+
+_MOST_ROWS = 1 << 20
+"""That a sheet can have."""
 
 
 def read(path: Path, options: LoadOptions) -> Dataset | dict[str, Dataset]:
     """The dataset on a sheet, or a dict of them if several sheets hold tables."""
-    openpyxl = require("openpyxl")
-    with as_damage("an Excel workbook"), warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # About styles that openpyxl cannot keep.
-        with zipfile.ZipFile(path) as archive:
-            check_text_size(sum(member.file_size for member in archive.infolist()))
-        sheets = _sheets(openpyxl, path, options.name, results=False)
-        if any(_is_formula(cell) for rows in sheets.values() for row in rows for cell in row):
-            results = _sheets(openpyxl, path, options.name, results=True)
-            sheets = {name: _merged(rows, results[name]) for name, rows in sheets.items()}
+    sheets, has_blanks = _sheets(path, options.name, results=True)
     if options.name is not None:
         if options.name not in sheets:
             raise ValueError(f"There is no sheet {options.name!r}, only {listing([*sheets], 20)}.")
         sheets = {options.name: sheets[options.name]}
+    formulas = _sheets(path, options.name, results=False)[0] if has_blanks else sheets
     hint = " (prload(path, name) reads just one)" if len(sheets) > 1 else ""
     found = {}
-    for name, rows in sheets.items():
+    # Where some sheets hold numbers, the others are notes.
+    for name in [name for name, sheet in sheets.items() if _has_numbers(sheet)] or sheets:
         with suppress(NoTableError), located(f"sheet {name!r}{hint}"):
-            found[name] = _dataset(rows, options)
+            for row in skipped(options.skip, _MOST_ROWS):
+                sheets[name].pop(row, None)
+                formulas[name].pop(row, None)
+            _check_computed(sheets[name], formulas[name])
+            found[name] = to_dataset(_table(sheets[name], options), options)
     if not found:
-        raise ValueError(f"There are no rows of numbers on the sheets {listing([*sheets])}.")
+        raise ValueError(f"There are no rows of data on the sheets {listing([*sheets])}.")
     return found if len(found) > 1 else found.popitem()[1]
 
 
-def _sheets(openpyxl: Any, path: Path, only: str | None, results: bool) -> dict[str, list[Any]]:
-    """The rows of each sheet that is wanted, with formulas or with their stored results."""
-    sheets = {}
-    with closing(openpyxl.load_workbook(path, read_only=True, data_only=results)) as book:
-        for sheet in book.worksheets:
-            sheet.reset_dimensions()  # Writers claim sizes that are too small or absurdly large.
-            sheets[sheet.title] = list(sheet.values) if only in (None, sheet.title) else []
-    return sheets
+def _sheets(path: Path, only: str | None, results: bool) -> tuple[dict[str, Sheet], bool]:
+    """Each sheet that is wanted, with formulas or their results; and whether a cell is blank."""
+    openpyxl = require("openpyxl")
+    sheets: dict[str, Sheet] = {}
+    has_blanks = False
+    with unpacking("an Excel workbook"), warnings.catch_warnings(), path.open("rb") as file:
+        warnings.simplefilter("ignore", UserWarning)  # About styles that openpyxl cannot keep.
+        with zipfile.ZipFile(file) as archive:
+            check_text_size(sum(x.file_size for x in archive.infolist()), path.stat().st_size)
+        with closing(openpyxl.load_workbook(file, read_only=True, data_only=results)) as book:
+            for sheet in book.worksheets:
+                sheet.reset_dimensions()  # Writers claim sizes that are too small or absurd.
+                sheets[sheet.title] = {}
+                rows = islice(sheet.values, _MOST_ROWS if only in (None, sheet.title) else 0)
+                for row, values in enumerate(rows, 1):
+                    has_blanks = has_blanks or None in values
+                    if values and values.count(None) < len(values):
+                        cells = {j: x for j, x in enumerate(values) if x is not None}
+                        sheets[sheet.title][row] = cells
+    return sheets, has_blanks
 
 
-def _is_formula(cell: Any) -> bool:
-    """openpyxl gives a formula as text, or as an object with the range that it fills."""
-    return cell.startswith("=") if isinstance(cell, str) else hasattr(cell, "ref")
+def _has_numbers(sheet: Sheet) -> bool:
+    return any(is_number(_text(x, ".")) for cells in sheet.values() for x in cells.values())
 
 
-def _merged(formulas: list[Any], results: list[Any]) -> list[Any]:
-    """The rows with each formula's stored result; one that was never computed stays text."""
-    return [
-        [formula if result is None else result for formula, result in zip_longest(*pair)]
-        for pair in zip(formulas, results, strict=True)
-    ]
+def _check_computed(results: Sheet, formulas: Sheet) -> None:
+    """A formula without a result is a gap, unless none has one: then they were never computed."""
+    if formulas is results:
+        return
+    stored = {
+        (row, j): results.get(row, {}).get(j)
+        for row, cells in formulas.items()
+        for j, x in cells.items()
+        if (x.startswith("=") if isinstance(x, str) else hasattr(x, "ref"))
+    }
+    if stored and all(x is None for x in stored.values()):
+        row, j = next(iter(stored))
+        raise ValueError(
+            f"The formula in row {row} of the file, column {j}, has no stored result. Open the "
+            "workbook in a spreadsheet program and save it."
+        )
 
 
-def _as_csv(rows: list[Any], decimal: str) -> list[str]:
-    """One line a row. Floats are written with all their digits, so nothing is lost."""
-
-    def written(cell: Any) -> Any:
-        if isinstance(cell, float):
-            return repr(cell).replace(".", decimal)
-        return " ".join(cell.splitlines()) if isinstance(cell, str) else cell
-
-    width = max(map(len, rows), default=0)
-    check_text_size(width * len(rows))
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerows([*map(written, row), *[""] * (width - len(row))] for row in rows)
-    return text.getvalue().splitlines(keepends=True)
+def _text(cell: Any, decimal: str) -> str:
+    """A cell as it would be typed."""
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0").replace(".", decimal)
+    return "" if cell is None else " ".join(str(cell).splitlines()).strip()
 
 
-def _dataset(rows: list[Any], options: LoadOptions) -> Dataset:
-    texts = ((i, x) for i, row in enumerate(rows, 1) for x in row if isinstance(x, str))
-    decimal = options.decimal or decimal_mark(texts, usual=".")
-    lines = numbered(blanked(_as_csv(rows, decimal), options.skip), ",")
-    return to_dataset(find_table(lines, options._replace(decimal=decimal)), options)
+def _table(sheet: Sheet, options: LoadOptions) -> ParsedTable:
+    """The table on a sheet. Numbers are taken as they are, and only text is parsed."""
+    sheet = {row: x for row, x in sheet.items() if any(_text(c, ".") for c in x.values())}
+    rows, cells = np.array([*sheet], int), [*sheet.values()]
+    width = max(map(max, cells), default=0) + 1
+    layout = find_layout(
+        lambda i: [_text(cells[i].get(j), ".") for j in range(width)], rows, options
+    )
+    rows, cells = rows[layout.start :], cells[layout.start :]
+    remedy = "Clear the cells that lie far from the table."
+    numbers = empty_table(len(cells), width, sum(map(len, cells)), remedy)
+    numbers.fill(np.nan)
+    untyped: dict[int, dict[int, str]] = {}
+    for i, row in enumerate(cells):
+        for j, x in row.items():
+            if type(x) is float or (type(x) is int and abs(x) < 2**63):
+                numbers[i, j] = x
+            else:
+                untyped.setdefault(j, {})[i] = _text(x, ".")
+    typed = ((rows[i], text) for column in untyped.values() for i, text in column.items())
+    decimal, texts = options.decimal or decimal_mark(typed, usual="."), set()
+    for j, column in untyped.items():
+        numbers[[*column], j], has_text = Words.of(column.values()).parsed(decimal)
+        if has_text:
+            texts.add(j)
+
+    @cache
+    def written(j: int) -> Words:
+        return Words.of(_text(row.get(j), decimal) for row in cells)
+
+    return ParsedTable(layout.names, rows, numbers, texts, written, decimal)

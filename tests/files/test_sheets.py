@@ -1,10 +1,13 @@
 """Excel workbooks and pandas frames."""
 
+import re
+import zipfile
+
 import numpy as np
 import openpyxl
 import pytest
 
-from prtoolbox import dismat, prdataset, prload, todataframe
+from prtoolbox import PRWarning, dismat, prdataset, prload, todataframe
 
 ROWS = [["x", "y", "Class"], [0.123456789012345, 2, "fig"], [1.234, -1e-20, "pear, big"]]
 
@@ -41,14 +44,39 @@ def test_several_tables_give_a_dict(book):
 
 
 def test_numbers_as_text_do_not_change_the_real_ones(book):
-    A = prload(book(data=[["x", "label"], ["2,5", "a"], [1.234, "=1+1"]]))
-    assert (A.data.tolist(), A.labels.tolist()) == ([[2.5], [1.234]], ["a", "=1+1"])
+    A = prload(book(data=[["x", "label"], ["2,5", "a"], [1.234, "007"]]))
+    assert (A.data.tolist(), A.labels.tolist()) == ([[2.5], [1.234]], ["a", "007"])
 
 
-@pytest.mark.parametrize("cell", [None, "heavy", "=A2*2"])
+@pytest.mark.parametrize("cell", ["heavy", "#DIV/0!", "=A2*2"])
 def test_bad_cells_are_located(book, cell):
-    with pytest.raises(ValueError, match=r"sheet 'data'.*row 5 .*column 1 \('y'\)"):
+    with pytest.raises(ValueError, match=r"sheet 'data'.*row 5 .*column 1"):
         prload(book(data=[[], *ROWS, [1.5, cell, "fig"]]))
+
+
+def test_typed_cells(book):
+    rows = [[None, True, "clay", 1], [2.5, False, "sand", 2.0], ["3.5", None, "clay", "1"]]
+    A = prload(book(data=[["x", "ripe", "soil", "class"], *rows]))
+    np.testing.assert_array_equal(A.data, [[np.nan, 1, 1, 0], [2.5, 0, 0, 1], [3.5, np.nan, 1, 0]])
+    assert A.labels.tolist() == [1, 2, 1]
+
+
+def test_a_formula_whose_result_is_empty_is_a_gap(book):
+    path = book(data=[["x", "class"], [1.5, "=1"], [2.5, "=2"]])
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, re.sub(rb"<f>1</f><v ?(/|></v)>", b"<f>1</f><v>1</v>", data))
+    with pytest.warns(PRWarning, match="unlabelled"):
+        assert prload(path).nlab.tolist() == [0, -1]
+
+
+def test_a_far_formatted_cell_is_no_part_of_the_table(book):
+    workbook = openpyxl.load_workbook(path := book(data=ROWS))
+    workbook["data"]["XFD1048576"].number_format = "0.0"
+    workbook.save(path)
+    assert prload(path).shape == (2, 2)
 
 
 def test_a_cut_workbook_is_called_damaged(book):

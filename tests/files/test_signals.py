@@ -1,24 +1,12 @@
-"""UCR tables, ARFF and .ts files."""
+"""UCR tables and .ts files."""
 
 import numpy as np
 import pytest
 from scipy.io.arff import loadarff
 
-from prtoolbox import PRWarning, prload
+from prtoolbox import prload
 from tests.support import outside_data
 
-ARFF = """% A comment
-@RELATION fruit
-@attribute id string
-@attribute 'the length' REAL
-@Attribute ripe {0,1}
-@attribute kind {'pear, big',figué}
-
-@DATA
-'a 1',5.25,1,'pear, big'
-% Another
-b, -0.5, 0, figué
-"""
 TS = "# A comment\n@problemName toy\n@classLabel true a b\n@data\n1,2,3:a\n4,5,6.5:b\n"
 
 
@@ -57,18 +45,6 @@ def test_ucr_tables_have_their_labels_first(load, filename):
     assert (A.shape, A.labels.tolist()) == ((3, 2), [2, 1, 2])
 
 
-def test_arff(load):
-    A = load(ARFF, "a.arff")
-    assert A.data.tolist() == [[5.25, 1], [-0.5, 0]]
-    assert (A.featlab.tolist(), A.labels.tolist()) == (
-        ["the length", "ripe"],
-        ["pear, big", "figué"],
-    )
-    assert load(ARFF, "a.arff", labels="ripe", ignore="kind").labels.tolist() == [1, 0]
-    with pytest.warns(PRWarning, match="unlabelled"):
-        assert load(ARFF.replace(" figué", "?"), "a.arff").nlab.tolist() == [0, -1]
-
-
 def test_ts(load):
     A = load(TS, "a.ts")
     assert (A.data.tolist(), A.labels.tolist()) == ([[1, 2, 3], [4, 5, 6.5]], ["a", "b"])
@@ -81,21 +57,22 @@ def test_ts_with_channels_of_unequal_length(load):
     assert (A.featsize, A.labels.tolist()) == ((2, 3), [1, 2])
 
 
+def test_gaps_in_signals_are_nan(load):
+    assert np.isnan(load(TS.replace("5,", "?,"), "a.ts").data).tolist()[1] == [False, True, False]
+
+
 @pytest.mark.parametrize(
-    ("text", "suffix", "message"),
+    ("text", "labels", "message"),
     [
-        (ARFF.replace("-0.5", "?"), "arff", "missing in row 11 .*'the length'"),
-        (ARFF.replace("-0.5", "-0,5"), "arff", "Row 11 has 5 cells"),
-        (ARFF.replace("'a 1',5.25,1,'pear, big'", "{1 5.25}"), "arff", "Sparse"),
-        (ARFF[:60], "arff", "no line @data"),
-        (TS.replace("5,", ""), "ts", "Row 6 has 2 samples.*missing="),
-        (TS.replace("5,", "?,"), "ts", "row 6 .*column 1"),
-        (TS.replace(":b", ""), "ts", "Row 6 has 0 colons"),
-        (TS.replace("@classLabel", "@targetLabel"), "ts", "labels=False"),
-        ("@timeStamps true\n" + TS, "ts", "time stamps"),
+        (TS.replace("5,", ""), None, "Row 6 has 2 samples.*missing="),
+        (TS.replace("5,", "five,"), None, "'five' in row 6, sample 1"),
+        (TS.replace(":b", ""), None, "Row 6 has 0 channels"),
+        (TS.replace("@classLabel", "@targetLabel"), None, "labels=False"),
+        ("@timeStamps true\n" + TS, None, "time stamps"),
+        (TS, 0, "labels=0 names nothing"),
     ],
-    ids=range(9),
+    ids=range(6),
 )
-def test_faults_are_named(load, text, suffix, message):
+def test_faults_are_named(load, text, labels, message):
     with pytest.raises(ValueError, match=message):
-        load(text, f"a.{suffix}")
+        load(text, "a.ts", labels=labels)

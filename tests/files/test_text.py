@@ -1,5 +1,6 @@
 """Text tables: the same dataset however it is written, and an error wherever there is doubt."""
 
+import io
 import itertools
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from prtoolbox import PRWarning, prload
+from prtoolbox import PRWarning, nmc, prload
 from tests.support import ROOT
 
 CLEAN = "length,mass,species\n5.25,1250.5,fig\n-0.5,980,pear\n7,2300.25,fig\n1.5,12,pear\n"
@@ -66,11 +67,14 @@ SPELLINGS = {
     "ids": numbered("Id", [11, 12, 13, 14]),
     "ids as text": numbered("sample_id", "wxyz"),
     "row numbers": numbered("No.", [1, 2, 3, 4]),
-    "remarks": numbered("Remarks", ["", "bruised", "", '"big, ripe"']),
+    "a counter of any name and start": numbered("...1", range(1990, 1994)),
+    "comment above the header": "#weighed,by,Ann\n" + CLEAN,
+    "Excel's CSV UTF-8": "\ufeff" + GERMAN.replace("\n", "\r\n") + ";;\r\n",
     "unknown label name": CLEAN.replace("species", "fruit"),
 }
 
 
+@pytest.mark.filterwarnings("ignore:Left out")
 @pytest.mark.parametrize("text", SPELLINGS.values(), ids=SPELLINGS)
 def test_spellings_give_the_same_dataset(load, text):
     A = load(text)
@@ -118,7 +122,7 @@ def test_long_tables_with_late_surprises(load):
     assert A.labels[[0, 250_001, -1]].tolist() == ["a", "c", "b"]
 
 
-@pytest.mark.parametrize("name", ["class", "Label", "TARGET", " species ", "class_id"])
+@pytest.mark.parametrize("name", ["class", "Label", "TARGET", " species "])
 def test_numeric_labels_are_found_by_name(load, name):
     A = load(f"u,v,{name}\n0.5,1.5,2\n2.5,3.5,1\n4.5,5.5,2\n")
     assert (A.shape, A.labels.tolist()) == ((3, 2), [2, 1, 2])
@@ -175,7 +179,99 @@ def test_tables_of_distances_are_recognised(load, names):
     assert not names or A.labels.tolist() == A.featlab.tolist() == names
 
 
-COUNTED = "".join(f"{i + 1},{i % 3}.5,{'ab'[i > 5]}\n" for i in range(12))
+POINTS = np.array([0, 1, 4, 9, 11.5])
+D = abs(POINTS - POINTS[:, None])
+
+
+@pytest.mark.parametrize("names", [list("abcde"), None])
+@pytest.mark.parametrize("half", [np.tri(5), np.tri(5).T, np.tri(5, k=-1), np.tri(5, k=-1).T])
+@pytest.mark.parametrize("missing", [None, 0])
+def test_a_triangle_is_mirrored(load, names, half, missing):
+    frame = pd.DataFrame(np.where(half, D, np.nan), names, names)
+    text = frame.to_csv(index=bool(names), header=bool(names), na_rep="" if names else "NA")
+    A = load(text, missing=missing)
+    assert (A.data.tolist(), A.colkeys.tolist()) == (D.tolist(), A.keys.tolist())
+
+
+@pytest.mark.parametrize("sep", ", \t")
+@pytest.mark.parametrize(("named", "diagonal"), [(True, True), (True, False), (False, True)])
+def test_a_triangle_may_have_short_rows(load, sep, named, diagonal):
+    rows = [["abcde"[i]] * named + [*map(str, D[i, : i + diagonal])] for i in range(5)]
+    assert load("\n".join(map(sep.join, rows))).data.tolist() == D.tolist()
+
+
+def test_a_rounded_diagonal_still_marks_distances(load):
+    rounded = D + np.diag([0, 2e-16, -1e-16, 3e-8, 0])
+    assert load(pd.DataFrame(rounded).to_csv(index=False, header=False)).colkeys is not None
+    assert load(pd.DataFrame(D + 0.01).to_csv(index=False, header=False)).colkeys is None
+
+
+SORTED = [f"{i % 7}.5,{'ab'[i > 14]}" for i in range(30)]
+
+
+@pytest.mark.parametrize(
+    "counter",
+    [range(30), range(101, 131), np.random.default_rng(0).permutation(30), np.r_[1:9, 14:36]],
+)
+@pytest.mark.parametrize("header", ["", "rownames,x,kind\n"])
+def test_a_counter_is_left_out_with_one_warning(load, counter, header):
+    text = header + "".join(f"{n},{row}\n" for n, row in zip(counter, SORTED, strict=True))
+    with pytest.warns(PRWarning, match="Left out column 0") as caught:
+        assert load(text).shape == (30, 1)
+    assert len(caught) == 1 and load(text, features=[0, 1]).data[:, 0].tolist() == list(counter)
+
+
+@pytest.mark.filterwarnings("error")
+def test_measurements_that_rise_are_kept(load):
+    assert load("dose,week,class\n.5,0,a\n1.5,2,b\n2.5,4,a\n3.5,6,b\n").shape == (4, 2)
+
+
+TREES = "soil,rain,class\nclay,1.5,ash\nsand,1.1,ash\nnone,4.5,oak\nclay,4.2,oak\nsand,1.3,ash\n"
+
+
+def test_text_becomes_indicators(load):
+    A = load(TREES + "NA,2.5,oak\n")
+    expected = pd.get_dummies(["clay", "sand", "none", "clay", "sand"]).to_numpy(float)
+    np.testing.assert_array_equal(A.data[:, :3], [*expected, [np.nan] * 3])
+    assert A.featlab.tolist() == ["soil=clay", "soil=none", "soil=sand", "rain"]
+
+
+@pytest.mark.parametrize("rows", [[0], [2], [1, 2], [3, 0]])
+@pytest.mark.parametrize("order", [["id", "soil", "rain", "class"], ["class", "rain", "soil"]])
+@pytest.mark.filterwarnings("ignore:Left out")
+def test_a_tiny_test_file_fits_the_trained_mapping(load, rows, order):
+    frame = pd.read_csv(io.StringIO(TREES), keep_default_na=False).assign(id=range(5))
+    A = load(frame.to_csv(index=False))
+    B = load(frame.loc[rows, order].to_csv(index=False))
+    np.testing.assert_allclose((B * nmc(A)).data, (A[rows] * nmc(A)).data)
+
+
+@pytest.mark.parametrize("header", ["soil,shade,class\n", "soil,shade,tree\n", ""])
+def test_a_table_of_words_alone(load, header):
+    A = load(header + "clay,yes,ash\nsand,no,ash\nloam,no,oak\nclay,yes,oak\n", labels=-1)
+    assert (A.shape, A.class_sizes.tolist()) == ((4, 5), [2, 2])
+
+
+def test_naming_a_column_shows_that_there_is_a_header(load):
+    assert load("y,400,410\ny,.5,.7\nn,.2,.1\n", labels="y").shape == (2, 2)
+
+
+@pytest.mark.parametrize("labels", [["007", "07"], ["2.1", "2.10"], ["007", "007"]])
+def test_codes_stay_as_they_are_written(load, labels):
+    text = "".join(f"{i}.5,{label}\n" for i, label in enumerate(labels * 2))
+    assert load("x,class\n" + text).labels.tolist() == labels * 2
+
+
+@pytest.mark.parametrize("suffix", ["gz", "bz2", "xz", "zip"])
+def test_compressed_text(tmp_path, suffix):
+    pd.read_csv(io.StringIO(CLEAN)).to_csv(path := tmp_path / f"a.csv.{suffix}", index=False)
+    assert prload(path).data.tolist() == X
+    path.write_bytes(path.read_bytes()[:-20])
+    with pytest.raises(ValueError, match="damaged"):
+        prload(path)
+
+
+NAMES = "name,x,class\n" + "".join(f"tree {i},{i}.5,{'ab'[i % 2]}\n" for i in range(8))
 DOUBTS = {
     "numbers last": ("0.5,1.5,1\n2.5,3.5,2\n4.5,5.5,1\n", "labels=", {"labels": -1}, (3, 2)),
     "numbers first": ("1,0.5,1.5\n2,2.5,3.5\n1,4.5,5.5\n", "labels=", {"labels": 0}, (3, 2)),
@@ -191,7 +287,23 @@ DOUBTS = {
         (4, 1),
     ),
     "repeated ids": (numbered("patient id", [1, 1, 2, 2]), "groups=", {"groups": 0}, (4, 2)),
-    "a counter": (COUNTED, "ignore=0", {"ignore": 0}, (12, 1)),
+    "a number in the middle": (
+        "sex,won,x\nm,0,.5\nf,1,.7\nm,1,.2\nf,0,.1\n",
+        "'sex'.*'won'",
+        {"labels": "won"},
+        (4, 3),
+    ),
+    "no category": (NAMES, "ignore='name'", {"ignore": "name"}, (8, 1)),
+    "mixed": ("doors,class\n2,a\n5more,b\n", "categorical='doors'", {"categorical": 0}, (2, 2)),
+    "percentages": ("x,class\n5%,a\n5%,b\n", "'5%' in row 2", {"categorical": "x"}, (2, 1)),
+    "dashes for units": (f"{HEADER}\n-,-,-\n{BODY}", r"skip=\[2\]", {"skip": [2]}, (4, 2)),
+    "a padded footer": (
+        "class,x,y\na,.5,.1\nb,.7,.2\nSource: Ann,,\n",
+        r"skip=\[4\]",
+        {"skip": [4]},
+        (2, 2),
+    ),
+    "totals without a name": (CLEAN + "13.25,4542.75,\n", "totals", {"skip": [6]}, (4, 2)),
     "thousands or not": ("1.234;a\n950;b\n", "decimal=", {"decimal": ","}, (2, 1)),
     "decimals or not": ("1,234\ta\n950\tb\n", "decimal=", {"decimal": "."}, (2, 1)),
     "wavelengths": (
@@ -214,7 +326,6 @@ DOUBTS = {
     ),
     "UTF-16": (CLEAN.encode("utf-16"), "encoding=", {"encoding": "utf-16"}, (4, 2)),
     "colons": (CLEAN.replace(",", ":"), "sep=", {"sep": ":"}, (4, 2)),
-    "NaN padding": ("a,.5,NaN,NaN\nb,.1,.2,.3\na,.4,.5,NaN\n", "missing=", {"missing": 0}, (3, 3)),
 }
 
 
@@ -225,9 +336,15 @@ def test_doubt_names_the_keyword_that_settles_it(load, text, hint, keywords, sha
     assert load(text, **keywords).shape == shape
 
 
-@pytest.mark.parametrize(
-    "cell", ["", "NaN", "n/a", "?", "#DIV/0!", "about 5", "5%", "1_0", "1.2.3"]
-)
+@pytest.mark.parametrize("cell", ["", "NaN", "NA", "n/a", "?", "-"])
+@pytest.mark.parametrize("header", [True, False])
+@pytest.mark.parametrize("old", ["5.25", "1250.5", "12"])
+def test_gaps_are_nan(load, cell, header, old):
+    A = load((CLEAN if header else BODY).replace(f"{old},", f"{cell},"))
+    np.testing.assert_array_equal(A.data, np.where(np.equal(X, float(old)), np.nan, X))
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "about 5", "5%", "1_0", "1.2.3"])
 @pytest.mark.parametrize("header", [True, False])
 @pytest.mark.parametrize(("row", "old"), [(1, "1250.5"), (4, "12")])
 def test_bad_cells_are_located(load, cell, header, row, old):
@@ -242,8 +359,14 @@ def test_a_spoilt_first_row_is_not_taken_for_the_header(load, row):
         load(f"{row}\n{BODY}")
 
 
+def test_underscores_beside_gaps(load):
+    assert load("x,class\n,a_1\n1.5,b_\n2.5,a_1\n").labels.tolist() == ["a_1", "b_", "a_1"]
+    with pytest.raises(ValueError, match="'1_0' in row 3"):
+        load("x,class\n,a\n1_0,b\n2.5,a\n")
+
+
 def test_missing_fills_gaps_but_not_text(load):
-    assert np.isnan(load(CLEAN.replace("980", ""), missing=np.nan).data[1, 1])
+    assert load(CLEAN.replace("980", ""), missing=-1).data[1].tolist() == [-0.5, -1]
     with pytest.raises(ValueError, match="'heavy' in row 3"):
         load(CLEAN.replace("980", "heavy"), missing=0)
 
@@ -267,6 +390,8 @@ def test_ragged_rows_are_located(load, row, place, header):
         (CLEAN, {"labels": "colour"}, "'length', 'mass', 'species'"),
         (CLEAN, {"labels": 3}, "count from 0"),
         (CLEAN, {"labels": 2, "features": [0, 2]}, "among the features"),
+        (CLEAN, {"encoding": "klingon"}, "Unknown encoding"),
+        ("x,y\n" + "".join(f"1,{i}.5\n" for i in range(9)), {"labels": "y"}, "measurements"),
         (CLEAN, {"header": 0}, "True or False"),
         (CLEAN, {"sep": r"\s+"}, "one character"),
         (CLEAN, {"name": "species"}, "name= has no meaning.*labels="),

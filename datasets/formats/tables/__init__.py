@@ -1,9 +1,8 @@
 """What the table formats share. A table becomes a dataset in these steps:
 
-lines       read the lines of the file, and split them into cells
-separators  find the character between the cells
-layout      find the header, and pass over titles and comments
-table       parse the cells into a matrix, with `numerals` for the spellings of numbers
+lines       split lines of text into cells, and parse those, with `numerals` for the numbers
+layout      find the header, and pass over titles
+table       the parsed cells of a table of any format
 roles       decide which columns hold the features, labels, groups and weights
-columns     check those columns and make the dataset
+columns     make the dataset of the features, which `labels` annotates
 """

@@ -2,143 +2,124 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
-
 import numpy as np
 
-from prtoolbox.base import Array, is_missing, warn
-from prtoolbox.data import Dataset, prdataset
-from prtoolbox.datasets.formats.distances import with_column_identities
+from prtoolbox.base import Array
+from prtoolbox.data import Dataset, Variable, prdataset, tabulated
+from prtoolbox.datasets.formats.distances import mirrored, with_column_identities
 from prtoolbox.datasets.formats.options import LoadOptions
-from prtoolbox.datasets.formats.tables.numerals import is_number, to_number
-from prtoolbox.datasets.formats.tables.roles import find_roles
-from prtoolbox.datasets.formats.tables.table import ParsedTable
+from prtoolbox.datasets.formats.tables.labels import annotated
+from prtoolbox.datasets.formats.tables.numerals import is_gap, is_word
+from prtoolbox.datasets.formats.tables.roles import Roles, find_roles
+from prtoolbox.datasets.formats.tables.table import LONGEST_WORD, ParsedTable, Words, composed
 
-_TRUTH = {"false": False, "true": True}
-_NO_LABEL = {"?", "n/a", "#n/a", "<na>", "nan"}
-"""'NA' and 'None' are not among them: they are the names of real classes too."""
-_TOTAL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
+_TRUTH = {"false": 0.0, "true": 1.0, "": np.nan}
 
 
-def to_dataset(
-    table: ParsedTable, options: LoadOptions, declared: int | None = None, filename: str = ""
-) -> Dataset:
-    """The dataset in a table; `declared` and `filename` are as for `find_roles`."""
-    roles = find_roles(table, options, declared, filename)
-    X = _features(table, roles.features, options.missing)
-    labels = groups = weights = None
-    if roles.labels is not None:
-        labels = _values(table, roles.labels)
-        _check_labels(table, roles.labels, labels, chosen=options.labels is not None)
-    if roles.groups is not None:
-        groups = _values(table, roles.groups)
-        if (gaps := is_missing(groups)).any():
-            place = table.place(int(gaps.argmax()), roles.groups)
-            raise ValueError(f"There is no group in {place}; give that row a group of its own.")
-    if roles.weights is not None:
-        weights = _features(table, [roles.weights], None)
-    featlab = _feature_labels([table.names[j] for j in roles.features], labels)
-    return with_column_identities(
-        prdataset(X, labels, featlab=featlab, groups=groups, weights=weights)
+def to_dataset(table: ParsedTable, options: LoadOptions, filename: str = "") -> Dataset:
+    """The dataset in a table. UCR tables are known by their `filename`."""
+    if max(map(len, table.names)) > LONGEST_WORD:
+        raise ValueError(f"A name has over {LONGEST_WORD} characters; check sep= and the quotes.")
+    roles = find_roles(table, options, filename)
+    if not roles.features:
+        raise ValueError("No column is left for the features; name them with features=.")
+    A = _features(table, roles)
+    if options.features is None and table.levels is None:
+        _check_end_rows(A.data, table, roles.labels)
+    if options.missing is not None:
+        A = prdataset(filled(A.data, options.missing), copy=False).replace(columns=A.columns)
+    A = annotated(A, table, roles, chosen=options.labels is not None)
+    names, classes = A.featlab, A.lablist
+    if names is not None and classes.dtype.kind == "i" and set(names) <= set(map(str, classes)):
+        A = A.with_featlab(names.astype(np.int64))  # Distances, headed by their objects' classes.
+    return with_column_identities(A)
+
+
+def filled(X: Array, missing: float | None) -> Array:
+    """The matrix, with `missing` in its gaps if that is given."""
+    return X if missing is None else np.where(np.isnan(X), missing, X)
+
+
+def _features(table: ParsedTable, roles: Roles) -> Dataset:
+    """The feature columns as an unlabelled dataset."""
+    wordy = table.texts.union(roles.categorical)
+    special = {
+        j: _variable(table, j, j in roles.categorical)
+        for j in roles.features
+        if j in wordy or (table.names[j] and not table.has_numbers(j))
+    }
+    if all(variable.levels is None for variable in special.values()):
+        X = table.numbers.take(roles.features, axis=1)
+        for place, j in enumerate(roles.features):
+            if j in special:
+                X[:, place] = special[j].values
+        names = _feature_labels([table.names[j] for j in roles.features])
+        return prdataset(mirrored(X), featlab=names, copy=False)
+    return tabulated(
+        [special.get(j) or Variable(table.names[j], table.numbers[:, j]) for j in roles.features]
     )
 
 
-def _features(table: ParsedTable, columns: list[int], missing: float | None) -> Array:
-    """These columns as a matrix, with True and False as 1 and 0, and `missing` in the gaps."""
-    X, is_text = table.numbers.take(columns, axis=1), table.is_text.take(columns, axis=1)
-    for place in np.flatnonzero(is_text.any(axis=0)):
-        if (truths := _truths(table, columns[place])) is None:
-            break  # This column is reported below.
-        X[:, place], is_text[:, place] = truths, False
-    gaps = np.isnan(X)
-    faults = gaps if missing is None else is_text
-    if faults.any():
-        i, j = divmod(int(faults.argmax()), len(columns))
-        raise _cell_error(table, i, columns[j])
-    if missing is not None:
-        X[gaps] = missing
-    return X
+def _variable(table: ParsedTable, j: int, categorical: bool) -> Variable:
+    """A column that is not plainly numbers: True and False as 1 and 0, or else a category."""
+    name, (words, which) = table.names[j], table.words(j)
+    if declared := (table.levels or {}).get(j):
+        return Variable(name, np.array(words)[which], np.array(composed(declared)))
+    column = Words(["" if word == "NA" else word for word in words], which)
+    levels = sorted(set(column.distinct) - {""})
+    if not levels or not (categorical or {level.lower() for level in levels} - set(_TRUTH)):
+        return Variable(name, np.array([_TRUTH[word.lower()] for word in column.distinct])[which])
+    if (
+        not categorical
+        and j in table.texts
+        and (table.has_numbers(j) or not any(map(is_word, levels)))
+    ):
+        raise _cell_error(table, j)
+    if not categorical and not column.is_category():
+        raise ValueError(
+            f"The text in {table.title(j)}, such as {levels[0][:40]!r}, is different in nearly "
+            f"every row, so it is no category. Leave it out with ignore={table.key(j)}."
+        )
+    return Variable(name, np.array(column.distinct)[which], np.array(levels))
 
 
-def _cell_error(table: ParsedTable, i: int, j: int) -> ValueError:
-    """Why the cell in row i and column j is no number, and what to do about it."""
-    cell, key = table.cell(i, j), table.key(j)
-    leave_out = f"leave out the row with skip=[{table.rows[i]}] or the column with ignore={key}"
-    if len(table.rows) > 1 and table.is_text[i].sum() > 1 and np.isnan(table.numbers[i]).all():
-        fault = f"There are no numbers in {table.place(i, j)} or beside it"
-        remedy = f"If that row holds units or remarks, leave it out with skip=[{table.rows[i]}]."
-    elif is_number(cell):
-        fault = f"{cell!r} in {table.place(i, j)} is no number with the mark {table.decimal!r}"
-        remedy = "Mend it, or name the file's decimal mark with decimal=."
-    elif table.is_text[i, j]:
-        fault = f"{cell[:40]!r} in {table.place(i, j)} is not a number"
-        remedy = f"Mend it, or {leave_out}. If the column holds the labels, pass labels={key}."
-    else:
-        fault = f"A value is missing in {table.place(i, j)}"
-        fault += f", which holds {cell!r}" if cell else ""
-        remedy = f"Fill the gaps with missing=0, keep them with missing=np.nan, or {leave_out}."
-    if i == 0 and not table.has_header:
-        remedy += " If the row names the columns, pass header=True."
-    return ValueError(f"{fault}. {remedy}")
+def _cell_error(table: ParsedTable, j: int) -> ValueError:
+    """Which cell of a column of numbers is none, and what to do about it."""
+    cells, key = table.written(j).cells(), table.key(j)
+    i = next(int(i) for i in np.flatnonzero(np.isnan(table.numbers[:, j])) if not is_gap(cells[i]))
+    message = (
+        f"{cells[i][:40]!r} in {table.place(i, j)} is not a number. Mend it, or leave out the row "
+        f"with skip=[{table.rows[i]}] or the column with ignore={key}. If the column holds "
+        f"categories, pass categorical={key}, and if it holds the labels, labels={key}."
+    )
+    if not is_word(cells[i]) and set(cells[i]) & set(".,") - {table.decimal}:
+        message += f" If the decimal mark is not {table.decimal!r}, pass decimal=."
+    if i == 0:
+        remedy = f"skip={table.rows[0] - 1}" if any(table.names) else "header=True"
+        message += f" If the row names the columns, pass {remedy}."
+    return ValueError(message)
 
 
-def _truths(table: ParsedTable, j: int) -> Array | None:
-    """A column of True and False as booleans; None for any other."""
-    words, which = table.words(j)
-    if not all(word.lower() in _TRUTH for word in words):
-        return None
-    return np.array([_TRUTH[word.lower()] for word in words])[which]
-
-
-def _values(table: ParsedTable, j: int) -> Array:
-    """A column as labels: numbers if all its cells are exact as such, and otherwise text."""
-    numbers = table.numbers[:, j]
-    if not table.has_text(j) and not (np.abs(numbers) >= 2**53).any():
-        return numbers
-    if (truths := _truths(table, j)) is not None:
-        return truths
-    words, which = table.words(j)
-    words = [
-        "" if word.lower() in _NO_LABEL else unicodedata.normalize("NFC", word) for word in words
-    ]
-    return np.array(words)[which]
-
-
-def _check_labels(table: ParsedTable, j: int, labels: Array, chosen: bool) -> None:
-    """Warn of gaps. Unless the user chose the column, refuse totals and inconsistent spelling."""
-    gaps = is_missing(labels)
-    if gaps.any():
-        first = table.place(int(gaps.argmax()), j)
-        warn(f"{gaps.sum()} objects are unlabelled; the first missing label is in {first}.")
-    if labels.dtype.kind != "U" or chosen:
+def _check_end_rows(X: Array, table: ParsedTable, labels: int | None) -> None:
+    """Refuse a first or last row that is of no other row's class, and holds sums or no numbers."""
+    m = len(table.rows)
+    classes = np.arange(m) if labels is None else table.written(labels).which
+    ends = [i for i in (0, m - 1) if m > 2 and np.count_nonzero(classes == classes[i]) == 1]
+    if not ends:
         return
-    if _TOTAL.fullmatch(labels[-1]) and (labels == labels[-1]).sum() == 1:
-        row = table.rows[-1]
-        raise ValueError(f"Row {row} holds totals and no object; leave it out with skip=[{row}].")
-    spellings: dict[str, str] = {}
-    for word in table.words(j)[0]:
-        word = unicodedata.normalize("NFC", word)
-        core = unicodedata.normalize("NFKC", word).casefold().rstrip(".\0")
-        # Short labels such as "a" and "A" may well be different classes.
-        if len(core) > 2 and spellings.setdefault(core, word) != word:
+    # A total is half of its column's sum. That proves nothing if it merely repeats one entry.
+    halves = np.where((abs(X) > 0).sum(axis=0) > 2, np.nansum(X, axis=0) / 2, np.nan)
+    for i in ends:
+        given, sums = (~np.isnan(X[i])).sum(), np.isclose(X[i], halves, rtol=1e-4, atol=0).sum()
+        is_total = sums > max(given / 2, m < 5)  # One short sum may be chance, as in 1, 2, 3.
+        if is_total or (not given and X.shape[1] > 1 and labels is not None):
             raise ValueError(
-                f"The label {word!r} in {table.place(int((labels == word).argmax()), j)} is "
-                f"elsewhere spelt {spellings[core]!r}. Mend one of them, or pass "
-                f"labels={table.key(j)} to take the labels as they are written."
+                f"Row {table.rows[i]} holds {'totals' if is_total else 'no numbers'}. Leave it out "
+                f"with skip=[{table.rows[i]}] or, if it is an object, pass features=."
             )
 
 
-def _feature_labels(names: list[str], labels: Array | None) -> Array | None:
-    """The names, unless they are the mere column numbers that pandas and ARFF writers invent.
-
-    Names that are all among the numeric labels, as in a table of distances, become numbers too.
-    """
+def _feature_labels(names: list[str]) -> Array | None:
+    """The names, unless they are the mere column numbers that pandas and ARFF writers invent."""
     invented = ([str(j) for j in range(len(names))], [f"att{j + 1}" for j in range(len(names))])
-    if names in invented or not any(names):
-        return None
-    if labels is not None and labels.dtype.kind == "f":
-        numbers = np.array([to_number(name, ".") for name in names])
-        if np.isin(numbers, labels).all():
-            return numbers.astype(np.int64) if (numbers == numbers.round()).all() else numbers
-    return np.array(names)
+    return None if names in invented or not any(names) else np.array(names)

@@ -1,55 +1,51 @@
-"""The lines of a text table, and how they fall into cells."""
+"""How lines of text fall into cells, and parsing those cells."""
 
 from __future__ import annotations
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from itertools import compress
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from prtoolbox.base import Array, check_count, check_memory
-from prtoolbox.datasets.formats.options import LoadOptions
+from prtoolbox.base import Array, progress, row_blocks
+from prtoolbox.datasets.formats.limits import empty_table
+from prtoolbox.datasets.formats.tables.layout import Layout, sampled
+from prtoolbox.datasets.formats.tables.numerals import is_number, to_float
+from prtoolbox.datasets.formats.tables.table import ParsedTable, Words, numbering
 
-_BYTES_HELD = 4
-"""About how much memory a byte of a text file takes, as text and as numbers."""
-
-
-class NoTableError(ValueError):
-    """There is no table of numbers at all, as on a sheet of notes."""
-
-
-def check_text_size(size: int) -> None:
-    """Refuse a table of so many bytes of text that memory cannot hold it."""
-    remedy = "Split the file, or convert it to .npy in pieces and give prdataset a memory map."
-    check_memory(_BYTES_HELD * size, "Reading the table", remedy)
+_QUOTED = re.compile(r'"[^"]*"')
+_SAMPLED_CHARACTERS = 200
+"""How much of a line is searched for the separator, so that wide tables take no longer."""
+_SWAP_MARKS, _HIDE_UNDERSCORES = str.maketrans(".,", ",."), str.maketrans("_\1", "\1_")
+"""What makes a text safe for NumPy, which knows only the decimal point, and for `to_float`."""
+_LEAST_ROWS = 64
+"""In a block, since each call of NumPy's parser has a cost for every column."""
 
 
-def read_lines(path: Path, options: LoadOptions) -> list[str]:
-    """The lines of a text file, with the skipped ones empty."""
-    check_text_size(path.stat().st_size)
-    try:
-        with path.open(encoding=options.encoding or "utf-8-sig") as file:
-            return blanked(file.readlines(), options.skip)
-    except UnicodeError:
-        raise ValueError(
-            f"This is not {options.encoding or 'UTF-8'} text. If it is a text table, name its "
-            "encoding, as in encoding='cp1252' or encoding='utf-16'. Otherwise it is damaged, or "
-            "of a format that prload does not read."
-        ) from None
+def find_separator(text: list[str]) -> str:
+    """The first of ; tab | and , that parts most lines and splits off their numbers; or a blank.
+
+    `csv.Sniffer` counts characters, and so takes decimal commas and titles for structure.
+    """
+    lines = [_QUOTED.sub('""', text[i])[:_SAMPLED_CHARACTERS] for i in sampled(len(text))]
+    digits = {}
+    for sep in ";\t|,":
+        rows = [[cell.strip() for cell in line.split(sep)] for line in lines if sep in line]
+        if rows and 2 * sum(not any(map(_is_several_numbers, cells)) for cells in rows) >= len(
+            lines
+        ):
+            digits[sep] = sum(len(cell) for cells in rows for cell in cells if is_number(cell))
+    return next((sep for sep, n in digits.items() if 2 * n >= max(digits.values())), " ")
 
 
-def blanked(text: list[str], skip: int | Sequence[int] | None) -> list[str]:
-    """The lines, with the skipped ones empty so that the others keep their numbers."""
-    if skip is None:
-        return text
-    if np.ndim(skip):
-        rows = {check_count(row, "A row in skip", most=len(text)) for row in np.ravel(skip)}
-    else:
-        rows = set(range(1, check_count(skip, "skip", least=0, most=len(text)) + 1))
-    return ["" if row in rows else line for row, line in enumerate(text, 1)]
+def _is_several_numbers(cell: str) -> bool:
+    parts = cell.split()
+    return len(parts) > 1 and is_number(parts[0]) and is_number(parts[1]) and not is_number(cell)
 
 
 class Lines(NamedTuple):
@@ -59,7 +55,6 @@ class Lines(NamedTuple):
     rows: Array
     """The row of the file that each line is, counted from 1."""
     sep: str
-    quote: str = '"'
 
     def split(self, lines: Iterable[str]) -> Iterator[list[str]]:
         """The cells of each of these lines, without the blanks around them."""
@@ -69,7 +64,7 @@ class Lines(NamedTuple):
 
     def _records(self, lines: Iterable[str]) -> Iterator[tuple[list[str], int]]:
         """The cells of each record, and how many lines have been read by its end."""
-        reader = csv.reader(lines, delimiter=self.sep, quotechar=self.quote, skipinitialspace=True)
+        reader = csv.reader(lines, delimiter=self.sep, skipinitialspace=True)
         try:
             for cells in reader:
                 yield cells, reader.line_num
@@ -79,60 +74,125 @@ class Lines(NamedTuple):
                 "the separator with sep=."
             ) from None
 
-    def cells(self, line: str) -> list[str]:
+    def cells(self, i: int) -> list[str]:
         """The cells of one line."""
-        return next(self.split([line]))
-
-    def sample(self, characters: int = 1500) -> list[str]:
-        """Evenly spaced lines, from the last up: about this many characters, and at least four."""
-        count = max(4, characters // len(self.text[len(self.text) // 2]))
-        return self.text[:: -max(len(self.text) // count, 1)]
+        return next(self.split([self.text[i]]))
 
     def after(self, start: int) -> Lines:
         """The lines from this position on."""
-        return self._replace(text=self.text[start:], rows=self.rows[start:])
+        return Lines(self.text[start:], self.rows[start:], self.sep)
 
-    def where(self, keep: list[bool]) -> Lines:
-        """The lines for which `keep` is true; there must be at least one."""
-        if not any(keep):
-            raise NoTableError("There are no rows of data.")
-        if all(keep):
+    def without(self, positions: list[int]) -> Lines:
+        """All lines but these."""
+        if not positions:
             return self
-        return self._replace(text=list(compress(self.text, keep)), rows=self.rows[np.array(keep)])
-
-    def filled(self) -> Lines:
-        """The lines that hold more than separators."""
-        # The last two are a no-break space and the end-of-file mark of DOS.
-        empty = self.sep + self.quote + " \t\r\n\u00a0\x1a"
-        # The first character nearly always decides, which saves stripping a copy of the line.
-        return self.where([line[:1] not in empty or bool(line.strip(empty)) for line in self.text])
+        keep = np.ones(len(self.text), bool)
+        keep[positions] = False
+        return Lines(list(compress(self.text, keep.tolist())), self.rows[keep], self.sep)
 
     def unbroken(self) -> Lines:
         """The lines, joined where a line break stands inside quotes."""
-        quote = self.quote
-        if not any(line.count(quote) % 2 for line in self.text if quote in line):
+        if not any(line.count('"') % 2 for line in self.text if '"' in line):
             return self
         text, starts, start = [], [], 0
         for _, stop in self._records(self.text):
-            line = "".join(self.text[start:stop])
-            if stop > start + 1 and line.count(quote) % 2:
+            line = " ".join(self.text[start:stop])
+            if stop > start + 1 and line.count('"') % 2:
                 raise ValueError(f"Row {self.rows[start]} opens a quotation that is not closed.")
-            text.append(line.rstrip("\n").replace("\n", " "))
+            text.append(line)
             starts.append(start)
             start = stop
-        return self._replace(text=text, rows=self.rows[starts])
+        return Lines(text, self.rows[starts], self.sep)
 
 
-def numbered(text: list[str], sep: str, quote: str = '"') -> Lines:
-    """All the lines of a file."""
-    return Lines(text, np.arange(1, len(text) + 1), sep, quote)
+def parse(lines: Lines, layout: Layout, decimal: str) -> ParsedTable:
+    """The table in lines of data.
+
+    NumPy parses blocks of rows. In a *coded* column, one with text or unusual spellings, it only
+    numbers the distinct cells, which are then converted once each. The text of a column that may
+    hold labels or levels is kept, and that of any other is read again if it is asked for.
+    """
+    m, k = len(lines.text), len(layout.names)
+    numbers, texts = empty_table(m, k, sum(map(len, lines.text))), set()
+    kept = {j: (numbering(), np.empty(m, np.intp)) for j in layout.wordy}
+    coded = set(layout.wordy)
+    gapped: list[int] = []  # The columns that had gaps in the last block.
+    for block in progress(row_blocks(m, k, least=_LEAST_ROWS), "Reading rows"):
+        text = lines.text[block]
+        for lenient in (gapped, range(k)):
+            with suppress(ValueError):
+                numbers[block], columns = _by_numpy(text, lines.sep, decimal, k, coded, lenient)
+                break
+        else:
+            columns = _by_csv(lines, block, k)
+        gapped = np.flatnonzero(np.isnan(numbers[block].sum(axis=0))).tolist()
+        for j, words in columns.items():
+            numbers[block, j], has_text = words.parsed(decimal)
+            if has_text:
+                texts.add(j)
+            if j in kept:
+                codes, which = kept[j]
+                which[block] = np.array([codes[word] for word in words.distinct])[words.which]
+            elif j not in coded and not _are_plain(words.distinct, decimal):
+                coded.add(j)
+
+    @cache
+    def written(j: int) -> Words:
+        if j in kept:
+            return Words(list(kept[j][0]), kept[j][1])
+        return Words.of("".join(cells[j : j + 1]) for cells in lines.split(lines.text))
+
+    return ParsedTable(layout.names, lines.rows, numbers, texts, written, decimal)
 
 
-def read_tagged(path: Path, options: LoadOptions) -> tuple[list[str], Lines]:
-    """The lines of an ARFF or .ts file above `@data`, and those below it that are no comments."""
-    text = [line.strip() for line in read_lines(path, options)]
-    start = next((i for i, line in enumerate(text) if line[:5].lower() == "@data"), None)
-    if start is None:
-        raise ValueError(f"There is no line @data, so this is no {path.suffix} file, or cut short.")
-    data = numbered(text, ",").after(start + 1)
-    return text[:start], data.where([line[:1] not in "%#" for line in data.text]).filled()
+def _are_plain(cells: list[str], decimal: str) -> bool:
+    """Whether the cells look as if NumPy could parse them."""
+    return "-" not in cells and set("".join(cells)) <= set("+-0123456789eE" + decimal)
+
+
+def _by_numpy(
+    text: list[str], sep: str, decimal: str, width: int, coded: set[int], lenient: Sequence[int]
+) -> tuple[Array, dict[int, Words]]:
+    """The numbers in these lines, and the text of the coded columns; ValueError on any surprise.
+
+    The `lenient` columns may have gaps.
+    """
+    marks = _SWAP_MARKS if decimal == "," else {}
+    if lenient and any("_" in line for line in text):
+        marks = marks | _HIDE_UNDERSCORES
+    if marks:
+        text, sep = "\n".join(text).translate(marks).split("\n"), sep.translate(marks)
+    surplus = range(width, text[0].count(sep) + 1 if text[0].endswith(sep) and sep != " " else 0)
+    codes = {j: numbering() for j in (*coded, *surplus)}
+    converters: dict[Any, Any] = dict.fromkeys(lenient, to_float)
+    converters |= {j: seen.__getitem__ for j, seen in codes.items()}
+    values = np.loadtxt(
+        text,
+        delimiter=None if sep == " " else sep,
+        quotechar='"',
+        comments=None,
+        converters=converters,
+        ndmin=2,
+    )
+    if values.shape != (len(text), width + len(surplus)) or any(any(codes[j]) for j in surplus):
+        raise ValueError("The rows are ragged.")
+    columns = {}
+    for j in coded:
+        if any(word.lstrip().startswith('"') for word in codes[j]):
+            raise ValueError("NumPy keeps the quotes of a cell that starts with a blank.")
+        words = [word.translate(marks) for word in codes[j]] if marks else codes[j]
+        columns[j] = Words(list(map(str.strip, words)), values[:, j].astype(np.intp))
+    return values[:, :width], columns
+
+
+def _by_csv(lines: Lines, block: slice, width: int) -> dict[int, Words]:
+    """The text of every column of a block. Empty cells beyond the last column do no harm."""
+    rows = list(lines.split(lines.text[block]))
+    for row, cells in zip(lines.rows[block], rows, strict=True):
+        if len(cells) < width or any(cells[width:]):
+            raise ValueError(
+                f"Row {row} has {len(cells)} cells where the table has {width} columns. Mend that "
+                f"row or leave it out with skip=[{row}]; if {lines.sep!r} is not the separator, "
+                "pass sep=."
+            )
+    return {j: Words.of(cells[j] for cells in rows) for j in range(width)}

@@ -1,12 +1,21 @@
-"""Numbers as people and spreadsheets write them."""
+"""Numbers and gaps as people and spreadsheets write them."""
 
 from __future__ import annotations
 
 import math
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
-_MISSING = {"", "?", "-", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none"}
+import numpy as np
+
+from prtoolbox.base import Array
+
+NO_VALUE = frozenset({"", "?", "n/a", "#n/a", "<na>", "nan"})
+"""What stands for a gap in any column."""
+_NO_NUMBER = NO_VALUE | {"na", "-", "-nan", "null", "none"}
+"""Among numbers these are gaps too, while among words they may be classes or levels."""
+
 _SIGN = "[-+\u2212]?"
 _SPACES = " '\u00a0\u2009\u202f\u2019"
 """The blanks and apostrophes that group thousands, whatever the decimal mark."""
@@ -16,7 +25,7 @@ def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
     """A number with this decimal mark, perhaps with grouped thousands or an exponent."""
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}{_SPACES}]\d{{3}})+"
     digits = rf"(?:\d+|{grouped})(?:[{decimal}]\d*)?|[{decimal}]\d+"
-    return re.compile(rf"{_SIGN}(?:(?:{digits})(?:e{_SIGN}\d+)?|inf|infinity)", re.IGNORECASE)
+    return re.compile(rf"{_SIGN}(?:(?:{digits})(?:e{_SIGN}\d+)?|(?a:inf|infinity))", re.IGNORECASE)
 
 
 _NUMBER = {".": _pattern(".", ","), ",": _pattern(",", ".")}
@@ -27,9 +36,17 @@ _PLAIN = {
 """For each decimal mark, what turns such a number into one that `float` reads."""
 
 
+class _Floats(dict[str, float]):
+    __missing__ = staticmethod(float)
+
+
+to_float = _Floats.fromkeys(("", "?", "NA"), math.nan).__getitem__
+"""`float`, which also knows the commonest gaps, and is as fast. Like it, it accepts 1_000."""
+
+
 def is_gap(cell: str) -> bool:
     """Whether a cell stands for a missing number."""
-    return cell.lower() in _MISSING
+    return cell.lower() in _NO_NUMBER
 
 
 def is_number(cell: str) -> bool:
@@ -37,19 +54,18 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER["."].fullmatch(cell) or _NUMBER[","].fullmatch(cell))
 
 
-def is_text(cell: str) -> bool:
-    """Whether a cell is neither a number nor a gap."""
-    return not (is_number(cell) or is_gap(cell))
+def is_word(cell: str) -> bool:
+    """Whether a cell is no gap and no number, not even a marked one such as 5%, <0.1 or (3)."""
+    return not (is_gap(cell) or is_number(cell.strip("%$€£<>~*() \u00a0")))
 
 
-def to_number(cell: str, decimal: str) -> float:
-    """The value of a cell; NaN if it has none with this decimal mark."""
-    try:
-        if decimal == "." and "_" not in cell:  # The quick way; float would accept 1_000.
-            return float(cell)
-    except ValueError:
-        pass
-    return float(cell.translate(_PLAIN[decimal])) if _NUMBER[decimal].fullmatch(cell) else math.nan
+def to_numbers(cells: list[str], decimal: str = ".") -> Array:
+    """The value of each cell; NaN where it has none with this decimal mark."""
+    if decimal == "." and "_" not in "".join(cells):
+        with suppress(ValueError):
+            return np.fromiter(map(to_float, cells), float, len(cells))
+    matches, plain = _NUMBER[decimal].fullmatch, _PLAIN[decimal]
+    return np.array([float(x.translate(plain)) if matches(x) else math.nan for x in cells])
 
 
 def decimal_mark(cells: Iterable[tuple[int, str]], usual: str) -> str:
