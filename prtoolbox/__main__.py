@@ -1,15 +1,20 @@
-"""Cross-validate the four methods on generated signals, a file of signals, or recordings."""
+"""Cross-validate the four methods on generated signals, a labelled file, or a folder."""
 
 from __future__ import annotations
 
 import argparse
+import ast
+import re
+import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import prtoolbox as pr
-from prtoolbox.base import Table
+from prtoolbox.base import Array, Table, collected_warnings, listing
+from prtoolbox.datasets.formats.options import LoadOptions
 from prtoolbox.plots import class_colour, legend, literal
 
 FOLDS = 5
@@ -26,6 +31,16 @@ MOST_CANDIDATES = 1000
 SHOWN_CLASSES, SHOWN_SAMPLES = 8, 20000
 """As much as the figure can show legibly."""
 
+SHORTEST_SIGNAL = 16
+"""Shorter rows, and those with named columns, are features, whose gaps are filled by the mean."""
+
+FOLDER_KEYWORDS = ("kind", "rate")
+KEYWORDS = (*LoadOptions._fields, *FOLDER_KEYWORDS)
+"""Those of `prload` and `prdatafile`. Each is an option of the command."""
+LIST_KEYWORDS = ("features", "ignore", "categorical")
+ADVICE = re.compile(rf"\w+\([^)]*\)|\b({'|'.join(KEYWORDS)})=('[^']*'|\[[^\]]*\]|-?\w+(?:\.\w+)?)?")
+"""A keyword and its value in a message; or a call, whose keywords are no options."""
+
 
 @pr.routine(supervised=True)
 def prototypes(A: pr.Dataset, crit: str, most: int) -> pr.Mapping:
@@ -35,7 +50,7 @@ def prototypes(A: pr.Dataset, crit: str, most: int) -> pr.Mapping:
 
 
 def for_signals() -> list[pr.Mapping]:
-    """A classifier by each method, for signals of one length."""
+    """A classifier by each method, for signals of one length or other features."""
     return [pr.ldbc(), pr.csfc(), pr.loglc(l2="auto"), prototypes("meandist", 30) * pr.ldc]
 
 
@@ -51,15 +66,62 @@ def for_recordings() -> list[pr.Mapping]:
     ]
 
 
-def load(path: Path | None, labels: str | None) -> pr.Dataset | pr.Datafile:
+def for_distances(m: int) -> list[pr.Mapping | None]:
+    """The methods that apply to the distances between m objects; None for the others."""
+    return [None, None, pr.loglc(l2="auto"), pr.protselfd("meandist", min(30, m // 2)) * pr.ldc]
+
+
+def load(path: Path | None, keywords: dict[str, Any]) -> pr.Dataset | pr.Datafile:
     """The labelled objects that the command line names."""
     if path is None:
+        if keywords:
+            raise ValueError(f"{next(iter(keywords))}= needs a file; name that before the options.")
         return pr.gendatcbf([50, 50, 50])
-    column = int(labels) if labels and labels.lstrip("-").isdigit() else labels
-    A = pr.prdatafile(path, kind="audio") if path.is_dir() else pr.prload(path, labels=column)
-    if not isinstance(A, pr.Dataset | pr.Datafile):
-        raise ValueError(f"{path} must hold one labelled dataset; pick one with prload and prsave.")
-    return A
+    is_folder = path.is_dir()
+    if wrong := [key for key in keywords if (key in FOLDER_KEYWORDS) != is_folder]:
+        raise ValueError(f"{wrong[0]}= has no meaning for a {'folder' if is_folder else 'file'}.")
+    A = pr.prdatafile(path, **keywords) if is_folder else pr.prload(path, **keywords)
+    if isinstance(A, dict):
+        raise ValueError(
+            f"{path} holds {listing([*A], 20)}. Pick the data with name= and, if it is a plain "
+            "matrix, its labels with labels=."
+        )
+    if isinstance(A, np.ndarray) and "name" not in keywords:
+        raise ValueError(f"{path} holds an array but no labels; save both in one .npz file.")
+    if not isinstance(A, pr.Dataset | pr.Datafile) or np.count_nonzero(A.class_sizes) < 2:
+        remedy = "Give each class a subfolder" if is_folder else "Name the labels with labels="
+        raise ValueError(f"{path} must hold labelled objects of two or more classes. {remedy}.")
+    if A.class_sizes.max() < 2:
+        raise ValueError(f"Each object in {path} is a class of its own, so none can be tested.")
+    return A.read() if isinstance(A, pr.Datafile) and not A.rate else A
+
+
+def classifiers(A: pr.Dataset | pr.Datafile) -> list[Any]:
+    """A classifier by each method that applies, behind a stage that fills gaps if there are any."""
+    if isinstance(A, pr.Datafile):
+        return for_recordings()
+    mappings = for_signals() if A.colkeys is None else for_distances(len(A))
+    if not np.isnan(A.data).any():
+        return [*mappings]
+    are_signals = A.featlab is None and A.colkeys is None and A.shape[1] >= SHORTEST_SIGNAL
+    rule = "linear" if are_signals else "mean"
+    print(f'Gaps are filled by misval("{rule}").')
+    return [None if U is None else pr.misval(rule) * U for U in mappings]
+
+
+def cross_validate(A: pr.Dataset | pr.Datafile, folds: int) -> tuple[Array, list[str]]:
+    """Each method's error on the same folds; NaN, and a reason, where it cannot take the data."""
+    errors, reasons = np.full(len(METHODS), np.nan), []
+    for i, U in enumerate(classifiers(A)):
+        try:
+            if U is None:
+                raise ValueError("It needs signals, not distances.")
+            errors[i] = pr.prcrossval(A, U, folds, seed=0)
+        except ValueError as error:
+            reasons.append(f"{METHODS[i]}: {error}")
+    if np.isnan(errors).all():
+        raise ValueError(reasons[-1])
+    return errors, reasons
 
 
 def draw(A: Any, errors: Any, guessing: float, path: Path) -> None:
@@ -72,36 +134,84 @@ def draw(A: Any, errors: Any, guessing: float, path: Path) -> None:
     for place, j in enumerate(shown):
         first = np.argmax(A.nlab == j)
         x = (+A[first])[0, :SHOWN_SAMPLES]
-        lines += left.plot((x - x.mean()) / (np.ptp(x) or 1) - place, color=class_colour(j), lw=0.9)
+        x = np.ma.masked_invalid(x)
+        lines += left.plot((x - x.mean()) / (x.ptp() or 1) - place, color=class_colour(j), lw=0.9)
     legend(left, lines, A.lablist[shown], loc="upper right")
-    left.set(title=literal(f"{A.name}: one signal of each class"), xlabel="Sample", yticks=[])
-    right.bar_label(right.barh(METHODS, 100 * errors, color="0.45"), fmt="%.1f", padding=3)
+    title = f"{A.name}: one object of each class" if A.name else "One object of each class"
+    left.set(title=literal(title), xlabel="Sample or feature", yticks=[])
+    bars = right.barh(METHODS, 100 * np.nan_to_num(errors), color="0.45")
+    right.bar_label(bars, ["-" if np.isnan(e) else f"{100 * e:.1f}" for e in errors], padding=3)
     right.axvline(100 * guessing, color="black", linestyle="--")
     right.set(title="Error (dashed: guessing)", xlabel="%")
+    right.margins(x=0.12)
     right.invert_yaxis()
     figure.savefig(path, dpi=110)
 
 
+def value_of(text: str) -> Any:
+    """What an option's text stands for: a number, True, False, a list such as [2,5], or itself."""
+    with suppress(ValueError, SyntaxError):
+        value = ast.literal_eval(text.capitalize() if text in ("true", "false") else text)
+        if isinstance(value, int | float | list):
+            return value
+    return {"nan": np.nan, "np.nan": np.nan, r"\t": "\t"}.get(text, text)
+
+
+def with_options(message: object) -> str:
+    """A message whose advice, such as labels='kind', is worded for the command line."""
+
+    def option(match: re.Match[str]) -> str:
+        key, value = match.groups("")
+        if not key:
+            return match[0]
+        return f"--{key} '{value}'" if value.startswith("[") else f"--{key} {value}".rstrip()
+
+    return ADVICE.sub(option, str(message)).replace("prload(path, name)", "--name")
+
+
+def command_line() -> argparse.ArgumentParser:
+    """The parser of the arguments."""
+    parser = argparse.ArgumentParser("python -m prtoolbox", description=__doc__)
+    where = "a file that prload reads, or a folder with a subfolder of recordings or images a class"
+    parser.add_argument("path", nargs="?", type=Path, help=where)
+    parser.add_argument("--figure", type=Path, default="prtoolbox.png", help="where to save it")
+    group = parser.add_argument_group(
+        "the keywords of prload and prdatafile",
+        "as in --labels kind --ignore name 0 --skip '[2,5]' --header False",
+    )
+    for key in KEYWORDS:
+        several: dict[str, Any] = {"nargs": "+", "action": "extend"} if key in LIST_KEYWORDS else {}
+        group.add_argument(f"--{key}", type=str if key == "name" else value_of, **several)
+    return parser
+
+
+def run(path: Path | None, figure: Path, keywords: dict[str, Any]) -> None:
+    """Load the objects, print each method's error, and save the figure."""
+    pr.randreset(0)
+    A = load(path, keywords)
+    print(A, flush=True)
+    folds = min(FOLDS, len(A) if A.groups is None else len(np.unique(A.groups)))
+    (errors, reasons), guessing = cross_validate(A, folds), 1 - A.class_priors.max()
+    cells = ["-" if np.isnan(error) else f"{error:.1%}" for error in [*errors, guessing]]
+    rows = zip([*METHODS, "Guessing"], cells, strict=True)
+    print(Table("", ["Method", f"{folds}-fold error"], rows).text(), *reasons, sep="\n")
+    draw(A, errors, guessing, figure)
+    print(f"Saved {figure}")
+
+
 def main() -> None:
     """Run the command."""
-    parser = argparse.ArgumentParser("python -m prtoolbox", description=__doc__)
-    where = "a file of labelled signals, or a folder with a subfolder of recordings for each class"
-    parser.add_argument("path", nargs="?", type=Path, help=where)
-    parser.add_argument("--labels", help="a table's label column: its name, or its position from 0")
-    parser.add_argument("--figure", type=Path, default="prtoolbox.png", help="where to save it")
-    arguments = parser.parse_args()
-    pr.randreset(0)
-    try:
-        A = load(arguments.path, arguments.labels)
-        print(A, flush=True)
-        mappings = for_recordings() if isinstance(A, pr.Datafile) else for_signals()
-        errors, guessing = np.asarray(pr.prcrossval(A, mappings, FOLDS)), 1 - A.class_priors.max()
-        rows = zip([*METHODS, "Guessing"], map("{:.1%}".format, [*errors, guessing]), strict=True)
-        print(Table("", ["Method", f"{FOLDS}-fold error"], rows).text())
-        draw(A, errors, guessing, arguments.figure)
-    except (OSError, ValueError, TypeError, ImportError) as error:
-        parser.exit(1, f"error: {error}\n")
-    print(f"Saved {arguments.figure}")
+    given = {key: x for key, x in vars(command_line().parse_args()).items() if x is not None}
+    path, figure, failure = given.pop("path", None), given.pop("figure"), None
+    with collected_warnings() as messages:
+        try:
+            run(path, figure, given)
+        except (OSError, ValueError, TypeError, ImportError) as error:
+            failure = f"error: {with_options(error)}"
+    for message in dict.fromkeys(messages):
+        print(f"warning: {with_options(message)}", file=sys.stderr)
+    if failure:
+        sys.exit(failure)
 
 
 if __name__ == "__main__":
