@@ -61,7 +61,7 @@ class _Body:
         return len(cells) > self.used[-1] and 2 * self.count(is_number, cells) > len(self.numeric)
 
     def is_title(self, cells: list[str]) -> bool:
-        """Whether a row holds no number, and fills only its first cell or under half of the columns."""
+        """Whether a row has no number, and fills only its first cell or under half of them."""
         filled = [cell for cell in cells if cell]
         if any(map(is_number, filled)) or any(set(filled) & set(row) for row in self.rows):
             return False

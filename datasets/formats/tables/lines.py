@@ -188,6 +188,8 @@ def _by_numpy(
 def _by_csv(lines: Lines, block: slice, width: int) -> dict[int, Words]:
     """The text of every column of a block. Empty cells beyond the last column do no harm."""
     rows = list(lines.split(lines.text[block]))
+    if len(rows) < len(lines.rows[block]):
+        raise ValueError(f"A quotation in or after row {lines.rows[block][0]} is not closed.")
     for row, cells in zip(lines.rows[block], rows, strict=True):
         if len(cells) < width or any(cells[width:]):
             raise ValueError(
