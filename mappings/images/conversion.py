@@ -41,7 +41,7 @@ def im2obj(images: Any, size: Any = None) -> Dataset:
     return prdataset(pixels.reshape(-1, np.prod(shape)), featsize=shape)
 
 
-@routine(terminal=True, files=True, accepts="anything")
+@routine(terminal=True, weights="carried", files=True, accepts="anything")
 def data2im(A: Any, rows: Any = None) -> Any:
     """The objects of a dataset or datafile as images, along the first axis.
 

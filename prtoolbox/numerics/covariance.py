@@ -6,12 +6,13 @@ Every shrinkage towards a diagonal target is a `blend`.
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from prtoolbox.base import Array, Record
+from prtoolbox.numerics.lapack import lapack
 from prtoolbox.numerics.linalg import (
     add_to_diagonal,
     leading_eigenpairs,
@@ -118,12 +119,12 @@ class Dense(NamedTuple):
 
     def eigenvalues(self) -> Array:
         """All eigenvalues, rising."""
-        return np.linalg.eigvalsh(self.matrix)
+        return lapack(np.linalg.eigvalsh, self.matrix)
 
     def whitener(self) -> Whitener | None:
         """None if the matrix is singular, which does not depend on the features' scales."""
         try:
-            root = np.linalg.cholesky(self.matrix, upper=True)
+            root = lapack(partial(np.linalg.cholesky, upper=True), self.matrix)
         except np.linalg.LinAlgError:
             return None
         rot = triangular_inverse(root)
@@ -141,7 +142,7 @@ class Dense(NamedTuple):
         # With the widest features first, LAPACK also resolves the axes of very narrow ones.
         order = (-self.variances).argsort(kind="stable")[: np.count_nonzero(self.variances)]
         G = self.restricted(order)
-        values, vectors = np.linalg.eigh(G.matrix)
+        values, vectors = lapack(np.linalg.eigh, G.matrix)
         nonzero = np.flatnonzero(values > NEGLIGIBLE * (G.variances @ vectors**2))[::-1][:n]
         axes = np.zeros((len(self.matrix), len(nonzero)))
         axes[order] = vectors.take(nonzero, axis=1)
@@ -193,7 +194,9 @@ class Factored(NamedTuple):
 
     def eigenvalues(self) -> Array:
         """The eigenvalues, rising; some of those that are 0 may be left out."""
-        return np.linalg.eigvalsh(self.matrix if self.ridge.any() else self.rows @ self.rows.T)
+        return lapack(
+            np.linalg.eigvalsh, self.matrix if self.ridge.any() else self.rows @ self.rows.T
+        )
 
     def whitener(self) -> Whitener | None:
         """None if the covariance is singular."""
@@ -205,7 +208,7 @@ class Factored(NamedTuple):
         if not len(self.rows):
             return Whitener(rot, logdet)
         rows = self.rows * rot
-        values, vectors = np.linalg.eigh(rows @ rows.T)
+        values, vectors = lapack(np.linalg.eigh, rows @ rows.T)
         return Whitener(rot, logdet + float(np.log1p(values).sum()), rows.T @ vectors)
 
     def principal_axes(self, n: int | None = None) -> tuple[Array, Array]:
@@ -218,7 +221,9 @@ class Factored(NamedTuple):
         if self.rows[:2].any() and (leading := leading_eigenpairs(product, len(self.rows), n)):
             values, vectors = leading
         else:
-            values, vectors = np.linalg.eigh(self.rows @ self.rows.T if gram is None else gram)
+            values, vectors = lapack(
+                np.linalg.eigh, self.rows @ self.rows.T if gram is None else gram
+            )
             nonzero = np.flatnonzero(values > NEGLIGIBLE * values[-1])[::-1][:n]
             values, vectors = values[nonzero], vectors[:, nonzero]
         return values, ((vectors / np.sqrt(values)).T @ self.rows).T
