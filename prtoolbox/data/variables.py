@@ -2,15 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from prtoolbox.base import Array, as_text, as_vector, check_memory, encode, is_missing, positions
+from prtoolbox.base import (
+    Array,
+    as_text,
+    as_vector,
+    check_memory,
+    encode,
+    is_missing,
+    listing,
+    positions,
+)
 from prtoolbox.data.columns import Features
 from prtoolbox.data.dataset import Dataset, unlabelled
 from prtoolbox.data.identity import content_keys
+
+_NUMBER = re.compile(r"\s*[-+]?\d*[.,]?\d+\s*")
 
 _FEW_LEVELS = 5
 """So many different texts are always a category, since a small test file may repeat none."""
@@ -105,6 +117,19 @@ def from_frame(frame: Any) -> Dataset:
 def _variable(name: str, series: Any) -> Variable:
     values = as_vector(series, f"values of column {name!r}")
     declared = str(series.dtype).lower().startswith(("categor", "enum"))
+    if not declared and values.dtype.kind == "U":
+        _check_for_stray_words(name, values[values != ""])
     if not declared or is_missing(values).all():
         return Variable(name, values)
     return Variable(name, as_text(values), as_text(encode(values)[1]))
+
+
+def _check_for_stray_words(name: str, texts: Array) -> None:
+    """Refuse a column of numbers that a word, such as a code for a gap, has turned into text."""
+    distinct, counts = np.unique(texts, return_counts=True)
+    is_word = np.array([not _NUMBER.fullmatch(text) for text in distinct.tolist()], bool)
+    if 0 < 2 * counts[is_word].sum() < len(texts):
+        raise ValueError(
+            f"The column {name!r} holds numbers, but also {listing(distinct[is_word], 3)}. Convert "
+            "it to numbers, with NaN for a gap, or if it holds categories, to a categorical type."
+        )

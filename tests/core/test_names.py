@@ -93,6 +93,11 @@ def test_a_declared_category_may_be_numbers_or_all_different():
     assert prdataset(frame).featlab.tolist() == [f"dose={n}" for n in (1, 2, 4, 5, 6, 7)]
 
 
+def test_a_stray_word_makes_no_category_of_numbers():
+    with pytest.raises(ValueError, match=r"'age' holds numbers, but also '\?'"):
+        prdataset(pd.DataFrame({"age": ["31", "45", "?", "31", "45"]}))
+
+
 def test_a_number_names_a_column_of_a_frame():
     B = prdataset(pd.DataFrame(np.c_[X[:, :2], y]), 2)
     assert B.shape == (60, 2) and B.labels.tolist() == y.tolist()
