@@ -170,6 +170,9 @@ def test_unknown_options_list_the_valid_ones(case):
         with pytest.raises(ValueError, match=f"nonsense.*{next(iter(valid))}"):
             given = dict(zip(case.routine.parameters, case.args, strict=False)) | case.keywords
             case.routine([], **given | {name: "nonsense"})
+        if name not in case.routine.traits.or_callable:
+            with pytest.raises(ValueError, match=f"median.*{next(iter(valid))}"):
+                case.routine([], **given | {name: np.median})
 
 
 @over(MAPPINGS)

@@ -33,7 +33,7 @@ from prtoolbox.mappings.csf.training.selection import Mixture, best_chain, best_
 from prtoolbox.mappings.signals import EnergySpectrum
 
 
-@routine(classifier=True, options={"density": DENSITIES})
+@routine(classifier=True, options={"density": DENSITIES}, or_callable=("density",))
 def csfc(
     A: Dataset, chains: Any = None, *, density: str | Mapping = "t", seed: Any = 0
 ) -> ClassSpecific:
@@ -83,7 +83,7 @@ def csfc(
         return _classifier(A, chosen, density)
 
 
-@routine(classifier=True, options={"density": DENSITIES})
+@routine(classifier=True, options={"density": DENSITIES}, or_callable=("density",))
 def csfmc(
     A: Dataset,
     chains: Any = None,

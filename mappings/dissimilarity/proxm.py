@@ -107,7 +107,7 @@ class Proximity(Mapping, Narrowing, Selecting, kind="proximity"):
         return self if (found < 0).any() else self.select(found)
 
 
-@routine(options={"type": TYPES}, weights="used")
+@routine(options={"type": TYPES}, or_callable=("type",), weights="used")
 def proxm(
     A: Dataset,
     type: str | Callable[[Array, Array], float] = "distance",

@@ -33,7 +33,7 @@ from prtoolbox.mappings.features.criteria import (
 CRITERIA = ("NN", "in-in", "maha-s", "maha-m", "eucl-s", "eucl-m")
 
 
-@routine(terminal=True, options={"crit": CRITERIA})
+@routine(terminal=True, options={"crit": CRITERIA}, or_callable=("crit",))
 def feateval(A: Dataset, crit: Any = "NN", t: Any = None, *, seed: Any = None) -> float:
     """How well the features tell the classes apart; larger is better.
 

@@ -23,7 +23,9 @@ Selected: TypeAlias = tuple[Selection, Array]
 
 _METHODS = ("forward", "backward", "ind", "float", "lr", "b&b", "sparse")
 
-_selector = routine(supervised=True, outputs=("r",), options={"crit": CRITERIA})
+_selector = routine(
+    supervised=True, outputs=("r",), options={"crit": CRITERIA}, or_callable=("crit",)
+)
 
 
 @_selector
@@ -183,7 +185,12 @@ def featsellr(
     return featselm.func(A, crit, "lr", k, t, l, r, seed=seed, n_jobs=n_jobs)
 
 
-@routine(supervised=True, outputs=("r",), options={"crit": CRITERIA, "method": _METHODS})
+@routine(
+    supervised=True,
+    outputs=("r",),
+    options={"crit": CRITERIA, "method": _METHODS},
+    or_callable=("crit",),
+)
 def featselm(
     A: Dataset,
     crit: Any = "NN",

@@ -87,7 +87,7 @@ class Declaration:
 
     def _checked(self, key: str, value: Any) -> Any:
         valid = self.traits.options.get(key)
-        if valid is None or callable(value):
+        if valid is None or (callable(value) and key in self.traits.or_callable):
             return value
         return check_option(value, valid, f"{self.__name__} option {key} =")
 

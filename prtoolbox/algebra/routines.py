@@ -106,6 +106,7 @@ def routine(func: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
 
     Its arguments and results:
       options      for each parameter, the strings that it takes, in any letter case
+      or_callable  those of these parameters that also take a function or a mapping
       outputs      the names of the outputs after the first, for `nargout` and unpacking
       returns      how many outputs come back without `nargout` (1)
       accepts      'finite' (the default), 'infinite' to allow +inf, 'gaps' for NaN, or 'anything'

@@ -55,6 +55,7 @@ class RoutineTraits(Traits):
 
     # Its arguments and results.
     options: dict[str, Collection[str]] = {}  # noqa: RUF012 - never changed in place
+    or_callable: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
     returns: int = 1
 

@@ -22,7 +22,8 @@ def check_option(value: Any, valid: Collection[str], what: str) -> str:
         for option in valid:
             if option.lower() == value.lower():
                 return option
-    raise ValueError(f"Unknown {what} {value!r}; choose from {', '.join(map(repr, valid))}.")
+    shown = getattr(value, "__name__", None) or repr(value)
+    raise ValueError(f"Unknown {what} {shown}; choose from {', '.join(map(repr, valid))}.")
 
 
 def check_number(

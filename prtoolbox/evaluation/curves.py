@@ -42,7 +42,9 @@ class Curve(Report, Record, kind="curve"):
     def line_names(self) -> Sequence[str]:
         """A name for each row of `error`."""
         count = len(np.atleast_2d(self.error))
-        return self.names or [f"{self.ylabel} {i}" if count > 1 else "" for i in range(count)]
+        if self.names is None or not np.size(self.names):
+            return [f"{self.ylabel} {i}" if count > 1 else "" for i in range(count)]
+        return one_name_each(self.names, count)
 
     def table(self) -> Table:
         """One row an x value and one column a line."""
@@ -70,6 +72,14 @@ class KeepsCurve(ABC):
     @abstractmethod
     def curve(self) -> Curve:
         """The criterion against the parameter or the number of features."""
+
+
+def one_name_each(given: Any, lines: int) -> list[str]:
+    """The names as a list of texts, where a bare text is one name."""
+    names = [str(name) for name in np.ravel(given)]
+    if len(names) != lines:
+        raise ValueError(f"There are {len(names)} names for {lines} lines; give one each.")
+    return names
 
 
 def with_deviations(values: Array, deviations: Array | None) -> list[Any]:

@@ -9,6 +9,7 @@ import numpy as np
 from prtoolbox.algebra import Mapping, flattened
 from prtoolbox.base import Array, check_option, draw
 from prtoolbox.evaluation import Curve, KeepsCurve, Tabular
+from prtoolbox.evaluation.curves import one_name_each
 from prtoolbox.plots.canvas import axes_for, legend, line_label, literal, set_font_size
 from prtoolbox.plots.options import SMALLEST_FONT, PlotOptions, Style
 
@@ -64,7 +65,7 @@ def plote(E: Any, *options: Any, ax: Axes | None = None) -> Axes:
     chosen = PlotOptions(
         options, "plote", ("errorbar", "noapperror", "nolegend"), ("legend", "location"), rgb=True
     )
-    named = [(curve, _names_of(curve)) for curve in curves]
+    named = [(curve, curve.line_names) for curve in curves]
     ax = axes_for(ax)
     lines: list[Line2D] = []
     names: list[str] = []
@@ -74,7 +75,7 @@ def plote(E: Any, *options: Any, ax: Axes | None = None) -> Axes:
             lines[-1].set_label(line_label(name))
             names.append(name or (curve.title if len(curves) > 1 else ""))
     if (given := chosen.words.get("legend")) is not None:
-        names = _one_each(given, len(lines))
+        names = one_name_each(given, len(lines))
     _label_axes(ax, curves)
     if "nolegend" not in chosen and any(names):
         if "noapperror" not in chosen and any(curve.apperror is not None for curve in curves):
@@ -85,21 +86,6 @@ def plote(E: Any, *options: Any, ax: Axes | None = None) -> Axes:
         legend(ax, lines, names, **_placed(str(chosen.words.get("location") or "best")))
     set_font_size(ax, chosen.number(None, least=SMALLEST_FONT))
     return ax
-
-
-def _names_of(curve: Curve) -> list[str]:
-    """A name for each line, in whatever form a user has put them into the curve."""
-    if curve.names is None or not np.size(curve.names):
-        return list(curve.replace(names=()).line_names)
-    return _one_each(curve.names, len(np.atleast_2d(curve.error)))
-
-
-def _one_each(given: Any, lines: int) -> list[str]:
-    """The names as a list of texts, where a bare text is one name."""
-    names = [str(name) for name in np.ravel(given)]
-    if len(names) != lines:
-        raise ValueError(f"plote got {len(names)} names for {lines} lines; give one each.")
-    return names
 
 
 def _placed(where: str) -> dict[str, Any]:
