@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import routine
-from prtoolbox.base import Array, as_floats, check_count, check_memory, check_number, generator
+from prtoolbox.base import Array, as_floats, check_count, check_number, generator
 from prtoolbox.data import Dataset, fresh_keys
 from prtoolbox.datasets.generators.gaussians import covariance_roots
 from prtoolbox.datasets.generators.sizes import draw_sizes
@@ -40,7 +40,7 @@ def gendatk(A: Dataset, n: Any = None, k: int = 1, s: float = 1, *, seed: Any = 
     k, s = check_count(k, "k"), check_number(s, "s", least=0)
     k = min(k, B.class_sizes.max())
     originals, moves, donors = [], [], []
-    for j, size in enumerate(_sizes(n, B, rng)):
+    for j, size in enumerate(draw_sizes(n, B.class_priors, rng, features=B.shape[1])):
         members = np.flatnonzero(B.nlab == j)
         X, turns = B.data[members], np.resize(rng.permutation(len(members))[:size], size)
         count = min(k, len(X) - 1)
@@ -82,20 +82,11 @@ def gendatp(A: Dataset, n: Any = None, s: Any = 0, g: Any = None, *, seed: Any =
         widths = np.where(widths, widths, class_widths(B, np.ones((c, 1)), "gendatp")[:, 0])
     roots = None if g is None else covariance_roots(g, c, k)
     originals, moves = [], []
-    for j, size in enumerate(_sizes(n, B, rng)):
+    for j, size in enumerate(draw_sizes(n, B.class_priors, rng, features=B.shape[1])):
         originals.append(rng.choice(np.flatnonzero(B.nlab == j), size))
         noise = rng.normal(0, widths[j % len(widths)], (size, k))
         moves.append(noise if roots is None else noise @ roots[j])
     return _moved(A, B, originals, moves)
-
-
-def _sizes(n: Any, B: Dataset, rng: np.random.Generator) -> Array:
-    """The number of new objects in each class."""
-    sizes = draw_sizes(n, B.class_priors, rng)
-    check_memory(
-        32 * sizes.sum() * B.shape[1], f"A set of {sizes.sum():,} objects", "Ask for fewer."
-    )
-    return sizes
 
 
 def _moved(A: Dataset, B: Dataset, originals: list[Array], moves: list[Array]) -> Dataset:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from prtoolbox.algebra import Dataset, Mapping, Selection, as_weighed, routine
+from prtoolbox.algebra import Dataset, Mapping, Selection, routine
 from prtoolbox.base import Array, check_count, check_number, check_option, generator, seeded
 from prtoolbox.mappings.dissimilarity.clustering import kcentres
 from prtoolbox.mappings.dissimilarity.genddat import draw_prototypes
@@ -25,7 +25,7 @@ def _selects_by_labels(params: dict[str, Any]) -> bool:
     return isinstance(select, Mapping) or str(select).lower() == "featsel"
 
 
-@routine(reads_labels=_selects_by_labels, outputs=("j",), weights="carried")
+@routine(reads_labels=_selects_by_labels, outputs=("j",), row_outputs=("j",), weights="used")
 def kernelm(
     A: Dataset, kernel: Any = proxm, select: Any = None, *params: Any, seed: Any = None
 ) -> tuple[Mapping, Array]:
@@ -56,8 +56,7 @@ def kernelm(
 
     See also: proxm, protselfd, fdsc
     """
-    everything = np.arange(len(A)) if A.weights is None else np.flatnonzero(A.weights)
-    A = as_weighed(A, "kernelm", "used")
+    everything = np.arange(len(A))
     if not isinstance(kernel, Mapping):
         U = proxm([], kernel, select)
         return (U * pcam([], *params) if params and params[0] else U).fit(A), everything
@@ -69,7 +68,7 @@ def kernelm(
         return kernel.fit(A), everything
     with seeded(seed):
         chosen = _chosen(A, kernel, select, params)
-    return kernel.fit(A.take(chosen)), everything[chosen]
+    return kernel.fit(A.take(chosen)), chosen
 
 
 def _chosen(A: Dataset, kernel: Mapping, select: Any, params: tuple[Any, ...]) -> Array:

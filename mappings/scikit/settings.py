@@ -11,6 +11,7 @@ import numpy as np
 
 from prtoolbox.algebra import Dataset
 from prtoolbox.base import Array, generator, require
+from prtoolbox.numerics import classes_by_first_row
 
 
 def random_state(seed: Any) -> int:
@@ -23,8 +24,7 @@ def class_numbers(A: Dataset) -> Array:
 
     Initial weights, rounding and ties follow the numbers, so they must not come from the names.
     """
-    _, firsts = np.unique(A.nlab, return_index=True)
-    return np.argsort(np.argsort(firsts))
+    return np.argsort(classes_by_first_row(A.nlab))
 
 
 def sample_weight(A: Dataset) -> Array | None:

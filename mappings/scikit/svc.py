@@ -71,7 +71,7 @@ def _one_or_all(values: list[Any]) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-@routine(classifier=True, weights="used", outputs=("j", "c", "nu"))
+@routine(classifier=True, weights="used", outputs=("j", "c", "nu"), row_outputs=("j",))
 def svc(
     A: Dataset, kernel: Any = None, c: float | None = None, cost: float | None = None
 ) -> tuple[Sigmoid, Any, float, Any]:
@@ -104,7 +104,7 @@ def svc(
     return W, _one_or_all(supports), c, _one_or_all(nus)
 
 
-@routine(classifier=True, weights="used", outputs=("j",))
+@routine(classifier=True, weights="used", outputs=("j",), row_outputs=("j",))
 def libsvc(
     A: Dataset, kernel: Any = None, c: float | None = None, cost: float | None = None
 ) -> tuple[PairwiseCoupling, Array]:

@@ -131,8 +131,9 @@ class Untrained(Deferred, Trainer, kind="untrained"):
         elif W.outputs:  # They are those of a routine that this one called.
             facts["outputs"] = ()
         W = W.replace(**facts)
-        if isinstance(given, Dataset) and isinstance(A, Dataset) and A.shape[1] < given.shape[1]:
-            W = taking_all_columns(W, given)
+        if isinstance(given, Dataset) and isinstance(A, Dataset) and len(B) < len(given):
+            W = _with_rows_of(given, B, W, self.traits.row_outputs)
+            W = taking_all_columns(W, given) if A.shape[1] < given.shape[1] else W
         return self.wanted(W)
 
     def _checked(self, A: Data) -> Data:
@@ -161,6 +162,19 @@ class Untrained(Deferred, Trainer, kind="untrained"):
         if isinstance(columns, Prototypes) and not np.array_equal(columns.keys, A.keys):
             own.append(Provenance(columns.key_set, reads and columns.labels is not None))
         return merged([*W.provenance, *own])
+
+
+def _with_rows_of(given: Data, used: Data, W: Mapping, names: tuple[str, ...]) -> Mapping:
+    """W, whose results of these names count the rows that were used, counting those given."""
+    if not names:
+        return W
+    kept = np.ones(len(given), bool) if given.weights is None else given.weights > 0
+    rows = np.flatnonzero(kept if kept.sum() == len(used) else kept & (given.nlab >= 0))
+
+    def renumbered(found: Any) -> Any:
+        return [rows[each] for each in found] if isinstance(found, list) else rows[found]
+
+    return W.replace(extras=W.extras | {name: renumbered(W.extras[name]) for name in names})
 
 
 def _inputs_and_classes(W: Mapping, given: Data, used: Data, classifier: bool) -> dict[str, Any]:

@@ -108,6 +108,7 @@ def routine(func: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
       options      for each parameter, the strings that it takes, in any letter case
       or_callable  those of these parameters that also take a function or a mapping
       outputs      the names of the outputs after the first, for `nargout` and unpacking
+      row_outputs  those of a training function that are row numbers in its data
       returns      how many outputs come back without `nargout` (1)
       accepts      'finite' (the default), 'infinite' to allow +inf, 'gaps' for NaN, or 'anything'
       weights      'used' if it obeys A.weights, which are otherwise refused. Either way it never

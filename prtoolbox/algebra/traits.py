@@ -57,6 +57,7 @@ class RoutineTraits(Traits):
     options: dict[str, Collection[str]] = {}  # noqa: RUF012 - never changed in place
     or_callable: tuple[str, ...] = ()
     outputs: tuple[str, ...] = ()
+    row_outputs: tuple[str, ...] = ()
     returns: int = 1
 
     # The forms in which it takes its data.

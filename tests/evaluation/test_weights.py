@@ -55,3 +55,13 @@ def test_weights_that_cannot_be_used_are_refused():
     assert prdataset(WEIGHTED, weights=[]).weights is None
     with pytest.raises(ValueError, match="only objects of weight 0"):
         prdataset(A, weights=0 * COUNTS) * ldc
+
+
+@pytest.mark.parametrize(
+    "U", [svc(), libsvc(), kernelm([], proxm, "random", 9, seed=0)], ids=getname
+)
+def test_row_numbers_count_the_objects_that_were_left_out_too(U):
+    B = setlabels(seldat(A, [0, 1]), [], [3, 4])
+    kept = np.flatnonzero((COUNTS[:60] > 0) & ((B.nlab >= 0) | (not U.classifier)))
+    W = prdataset(B, weights=COUNTS[:60] > 0) * U
+    np.testing.assert_array_equal(W.j, kept[(B[kept] * U).j])
