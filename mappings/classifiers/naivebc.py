@@ -81,10 +81,11 @@ def _pseudo_counts(counts: Array, data: ClassData) -> Array:
     An indicator leaves most bins empty, and a 1 in each would tell against small classes. It gets
     the histogram of all classes (an m-estimate), scaled to hold 1 outside its fullest bin.
     """
-    if (counts[:, 0] + counts[:, -1]).sum(axis=1).max() < data.sizes.sum() / 2:
-        return np.ones((1, counts.shape[1], 1))  # The outer bins show that there is no indicator.
+    totals = counts.sum(axis=2)
+    if max(totals.max(), (totals[:, 0] + totals[:, -1]).max()) < data.sizes.sum() / 2:
+        return np.ones((1, counts.shape[1], 1))  # The bins show that there is no indicator.
     pseudo_counts, is_indicator = np.ones((*counts.shape[:2], 1)), indicator_steps(data) > 0
-    overall = counts[is_indicator].sum(axis=2, keepdims=True) + 1 / counts.shape[1]
+    overall = totals[is_indicator, :, None] + 1 / counts.shape[1]
     outside = overall.sum(axis=1, keepdims=True) - overall.max(axis=1, keepdims=True)
     pseudo_counts[is_indicator] = overall / np.where(outside, outside, 1)
     return pseudo_counts

@@ -19,7 +19,7 @@ from prtoolbox.algebra import (
 from prtoolbox.base import Array, as_floats, generator
 from prtoolbox.evaluation import class_widths, classifying_width, is_open, leave_one_out_width
 from prtoolbox.mappings.classifiers.normal import checked_sample_size
-from prtoolbox.numerics import Kernels, indicator_steps, log_of, logsumexp
+from prtoolbox.numerics import Kernels, indicator_widths, log_of, logsumexp
 
 
 class Parzen(Mapping, LeavingOut, Sampling, kind="parzen"):
@@ -103,7 +103,8 @@ def parzendc(A: Dataset, h: Any = None) -> tuple[Parzen, Array]:
 
     H holds a width for each class and feature; h is such a matrix, or as in `parzenc`. By default
     each class gets `parzenml` of its standardised objects, so the features' scales do not matter.
-    An indicator, such as a feature of 0s and 1s, gets its step as the width in all classes.
+    An indicator, such as a feature of 0s and 1s, gets one width in all classes: its step, or
+    less as far as it tells the classes apart.
 
     >>> parzendc(gendatb(seed=0)).h.shape
     (2, 2)
@@ -115,10 +116,10 @@ def parzendc(A: Dataset, h: Any = None) -> tuple[Parzen, Array]:
     See also: parzenc, parzenm, parzenml
     """
     if h is None or is_open(h):
-        spread, steps = class_data(A).overall_deviations(), indicator_steps(class_data(A))
+        spread, shared = class_data(A).overall_deviations(), indicator_widths(class_data(A))
         # Indicators and constant features must favour no class by their widths.
-        h = np.tile(np.where(steps, steps, 1), (len(A.lablist), 1))
-        if len(varying := np.flatnonzero((spread > 0) & (steps == 0))):
+        h = np.tile(np.where(shared, shared, 1), (len(A.lablist), 1))
+        if len(varying := np.flatnonzero((spread > 0) & (shared == 0))):
             units = np.broadcast_to(spread[varying], (len(h), len(varying)))
             h[:, varying] = class_widths(A.take_columns(varying), units, "parzendc")
     W = Parzen(A, _width_matrix(h, A))

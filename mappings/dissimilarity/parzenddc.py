@@ -12,7 +12,7 @@ from prtoolbox.base import Array, map_rows, positions
 from prtoolbox.evaluation import is_open
 from prtoolbox.mappings.dissimilarity.matrix import ClassRuns, column_classes, rows_among, values_of
 from prtoolbox.mappings.dissimilarity.reading import MatrixReader
-from prtoolbox.numerics import check_squarable, log_shares
+from prtoolbox.numerics import check_squarable, least_posterior, log_shares
 
 _SEARCHED = 1 << 22
 """The search for the width judges it on evenly spaced rows with about this many entries."""
@@ -97,11 +97,13 @@ def best_width(D: Dataset, rows: Array, runs: ClassRuns, prior: Array) -> float:
 
     def loss(t: float) -> float:
         logs = (sums(unit * np.exp(t)) + offsets)[usable]
-        return -float(weights @ log_shares(logs)[np.arange(len(own)), own])
+        posteriors = log_shares(logs)[np.arange(len(own)), own]
+        return -float(weights @ np.maximum(posteriors, np.log(least_posterior(m))))
 
     # t = log(h / unit) runs from far below the gaps to the nearest columns to far above them,
-    # and is found to within 2%.
-    bounds = np.log(np.quantile(gaps, 0.1) / unit / 30), np.log(100 * gaps.max() / unit)
+    # and is found to within 2%. The gaps of outliers do not stretch that range.
+    small, large = np.quantile(gaps, [0.1, 0.9])
+    bounds = np.log(small / unit / 30), np.log(100 * min(gaps.max(), 10 * large) / unit)
     found = minimize_scalar(loss, bounds=bounds, method="bounded", options={"xatol": 0.02})
     return float(unit * np.exp(found.x))
 

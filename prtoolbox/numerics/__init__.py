@@ -18,7 +18,12 @@ from prtoolbox.numerics.indicators import (
     means_by_class,
     sums_by_class,
 )
-from prtoolbox.numerics.kernels import Kernels, discriminating_width, likeliest_width
+from prtoolbox.numerics.kernels import (
+    Kernels,
+    discriminating_width,
+    least_posterior,
+    likeliest_width,
+)
 from prtoolbox.numerics.kmeans import k_means, k_means_plus_plus, nearest_centres
 from prtoolbox.numerics.lapack import lapack
 from prtoolbox.numerics.linalg import add_to_diagonal, squared_norms, triangular_inverse
@@ -40,5 +45,5 @@ from prtoolbox.numerics.resampling import resample, resample_blocks
 from prtoolbox.numerics.search import Runs, Search
 from prtoolbox.numerics.shrinkage import is_trusted, regularised, repaired, supported_dimensions
 from prtoolbox.numerics.sigmoid import sigmoid_scale
-from prtoolbox.numerics.sparsity import indicator_steps, variance_floors
+from prtoolbox.numerics.sparsity import indicator_steps, indicator_widths, variance_floors
 from prtoolbox.numerics.thinning import strided, thinned

@@ -152,24 +152,34 @@ def discriminating_width(D: Array, rows: Array, data: ClassData, deviation: floa
     shares = copies[rows] / copies[rows].sum()
     bias = shares @ np.log((1 - 1 / sizes[nlab[rows]].clip(2)) / (1 - 1 / sizes.sum()))
 
-    def score(h: float) -> float:
+    def score(h: float, least: float = 0) -> float:
         total = 0.0
         for block in row_blocks(*D.shape):
             terms = _exp(D[block] * (-0.5 / h**2))
             totals = terms @ weights
             posteriors = np.multiply(terms, own[block], out=terms) @ weights / totals
-            total += shares[block] @ np.log(posteriors)
+            total += shares[block] @ np.log(np.maximum(posteriors, least))
         return float(np.exp(total + bias))
 
-    h, best = _descend(score, deviation, 0.1 ** (1 / k))  # A tenth of the kernel's volume a step.
+    h = _descend(score, deviation, 0.1 ** (1 / k))  # A tenth of the kernel's volume a step.
     apart = nearest > 0
     row_copies = None if data.copies is None else copies[rows[apart]]
     typical = np.sqrt(weighted_median(nearest[apart], row_copies)) if apart.any() else h
-    other, width = max((score(w), w) for w in typical * 2.0**_OCTAVES)
-    return float(width if other > _CLEARLY_BETTER * best else h)
+    least = least_posterior(sizes.sum())
+    other, width = max((score(w, least), w) for w in typical * 2.0**_OCTAVES)
+    return float(width if other > _CLEARLY_BETTER * score(h, least) else h)
 
 
-def _descend(score: Callable[[float], float], h: float, factor: float) -> tuple[float, float]:
+def least_posterior(m: float) -> float:
+    """The least that the posterior of one of m objects counts for when a width is judged.
+
+    That of an outlier falls without bound as the kernels narrow, so one such object would force a
+    width at which all classes look alike. Ordinary objects stay well above 1 / m^2.
+    """
+    return 1 / m**2
+
+
+def _descend(score: Callable[[float], float], h: float, factor: float) -> float:
     """Multiply h by the factor while the score rises; where it falls, go back by half a step."""
     best = 0.0
     for _ in range(_MOST_STEPS):
@@ -182,7 +192,7 @@ def _descend(score: Callable[[float], float], h: float, factor: float) -> tuple[
         if abs(value - best) <= _SCORE_TOLERANCE:
             break
         best = max(best, value)
-    return h, max(best, value)
+    return h
 
 
 def _exp(exponents: Array) -> Array:

@@ -102,3 +102,41 @@ def test_only_rare_indicators_get_a_floor_under_their_variance():
     for U in (udc, qdc):
         assert_close((+U(A)).cov.diagonal(axis1=1, axis2=2), expected)
     assert_close((+qdc(A, 0, 0)).cov[0], np.cov(next(A.by_class()).T))
+
+
+def with_rare_changes(m, seed):
+    """One telling feature, and 30 of noise that are mostly 0 and otherwise of either sign."""
+    rng, y = np.random.default_rng(seed), np.arange(m) % 2
+    changes = rng.normal(size=(m, 30)) * (rng.random((m, 30)) < 0.01)
+    return prdataset(np.c_[rng.normal(size=m) + 4 * y, changes], y)
+
+
+@pytest.mark.parametrize("U", [udc, qdc, parzendc, naivebc], ids=getname)
+def test_rare_values_of_either_sign_do_not_outvote_the_other_features(U):
+    assert with_rare_changes(1000, 1) * (with_rare_changes(400, 0) * U) * testc < 0.07
+
+
+def test_the_step_of_an_indicator_is_the_mean_distance_from_its_commonest_value():
+    x = np.full(400, 5.0)
+    x[[3, 250, 300]] = 2, 6, 7
+    A = prdataset(x, np.arange(400) // 200)
+    assert_close((+udc(A)).cov.ravel(), [2**2 / 12] * 2)
+
+
+@pytest.mark.parametrize("flipped", [0, 0.05])
+def test_parzendc_uses_an_indicator_that_tells_the_classes_apart(flipped):
+    def draw(m, seed):
+        rng, y = np.random.default_rng(seed), np.arange(m) % 2
+        return prdataset(np.c_[rng.normal(size=(m, 4)), y != (rng.random(m) < flipped)], y)
+
+    assert draw(1000, 1) * (draw(200, 0) * parzendc) * testc < flipped + 0.04
+
+
+@pytest.mark.parametrize("U", [parzenc, proxm * parzenddc], ids=getname)
+@pytest.mark.parametrize("far", [100, 9999, 1e9])
+@pytest.mark.parametrize("row", [0, 199])
+def test_one_outlier_does_not_widen_the_parzen_kernels(U, far, row):
+    A, B = gendatb([100, 100], seed=0), gendatb([300, 300], seed=1)
+    X = +A
+    X[row, 0] = far
+    assert B * (prdataset(X, A.labels) * U) * testc < B * (A * U) * testc + 0.02
