@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from prtoolbox.algebra import Affine, Dataset, Mapping, routine
+from prtoolbox.algebra import Affine, Dataset, Mapping, matched, routine
 from prtoolbox.base import CACHE, Array, check_count, check_number, generator, map_rows, progress
 from prtoolbox.mappings.classifiers.discriminants import Sigmoid, scaled_sigmoid
 from prtoolbox.mappings.transforms import scalem
@@ -189,4 +189,8 @@ def _weights_of(W: Mapping, A: Dataset, scale: Affine, shape: tuple[int, int]) -
     ):
         raise ValueError("w0 must be a perlc or fisherc trained on the same features and classes.")
     assert scale.center is not None
-    return np.vstack([linear.rot / scale.rot[:, None], linear.transform(scale.center[None])]).T
+    # Which of A's features each of W's is: a row of their positions, matched as test data would be.
+    numbered = A.take(np.arange(1)).with_values(np.arange(A.shape[1], dtype=float)[None])
+    order = matched(numbered, W.inputs, "w0").data[0].astype(np.intp)
+    slopes = linear.rot[order.argsort()] / scale.rot[:, None]
+    return np.vstack([slopes, linear.transform(scale.center[None, order])]).T

@@ -5,7 +5,16 @@ from __future__ import annotations
 import numpy as np
 
 from prtoolbox.algebra import Dataset, distinct, in_memory
-from prtoolbox.base import Array, check_memory, encode, listing, positions, renumber, row_blocks
+from prtoolbox.base import (
+    Array,
+    check_memory,
+    encode,
+    listing,
+    positions,
+    renumber,
+    row_blocks,
+    warn,
+)
 
 _TILE = 128
 """The side of the squares in which a matrix is compared with its transpose."""
@@ -44,6 +53,12 @@ def rows_among(D: Dataset, classes: Array, who: str) -> Array:
         raise ValueError(
             f"{who} needs column labels that are classes, but the columns have {listing(classes)} "
             f"and the rows {listing(D.lablist)}. Make the matrix with dismat(D, labels) or proxm."
+        )
+    # Prototypes may well lack a class. If they also have another, the names are likely to differ.
+    if (nlab[D.nlab >= 0] < 0).any() and positions(classes, D.lablist).min() < 0:
+        warn(
+            f"{who} got rows labelled {listing(D.lablist)} and columns labelled "
+            f"{listing(classes)}. Check that both name their classes alike."
         )
     return nlab
 

@@ -20,7 +20,7 @@ from prtoolbox.algebra import (
     matched,
     routine,
 )
-from prtoolbox.base import check_count, draw_seed, positions, seeded
+from prtoolbox.base import check_count, draw_seed, listing, positions, seeded, warn
 from prtoolbox.evaluation import checked_classifiers, outputs_of, prcrossval, score
 from prtoolbox.mappings.features.criteria import (
     Criterion,
@@ -94,6 +94,11 @@ def criterion(A: Dataset, crit: Any, t: Any, n_jobs: int | None) -> Criterion:
 def _tuning_set(A: Dataset, t: Any) -> Dataset:
     if not isinstance(t, Objects) or not (positions(t.lablist, A.lablist) >= 0).any():
         raise ValueError("The tuning set must be a dataset with the labels of the training set.")
+    if len(unknown := t.lablist[(positions(t.lablist, A.lablist) < 0) & (t.class_sizes > 0)]):
+        warn(
+            f"The tuning set has the labels {listing(unknown)}, which the training set lacks, so "
+            "their objects count as errors. Check that both name their classes alike."
+        )
     T = matched(as_dataset(t).labelled(), A.columns, "The tuning set: feature selection")
     check_values(T, "The tuning set: feature selection")
     return T

@@ -155,3 +155,11 @@ def test_digits_from_few_images():
     A, B = gendat(prload(outside_data("mat/nistdigs.mat")), [10] * 10, seed=0)
     for U in (ldc, qdc, udc, nmsc, pcldc, pcam * ldc, fisherm * nmc, mogc, parzenc, parzendc):
         assert error(A, B[::4], U) < 0.35
+
+
+def test_perlc_finds_the_features_of_its_start_by_name():
+    A = setfeatlab(gendatd([30, 30], 3, seed=0) + np.array([5, -3, 1]), ["x", "y", "z"])
+    start = fisherc(A[:, [1, 2, 0]])
+    assert_close(+(A * perlc(A, 1, 1e-12, start)), +(A * perlc(A, 1, 1e-12, fisherc(A))))
+    with pytest.raises(ValueError, match="needs the column"):
+        perlc(setfeatlab(A, ["x", "y", "other"]), w0=start)

@@ -151,3 +151,17 @@ def test_square_routines_refuse_other_matrices():
     for D, words in [(A, "square"), (B * proxm(A), "same objects"), (reversed_labels, "order")]:
         with pytest.raises(ValueError, match=words):
             genddat(D, 0.5)
+
+
+@pytest.mark.parametrize("method", [testkd, nne, knndc, parzenddc, protselfd], ids=getname)
+def test_rows_and_columns_that_number_their_classes_differently_give_a_warning(method):
+    A = setlabels(gendatb([10, 10], seed=0), np.repeat([0, 1], 10))
+    B = setlabels(gendatb([10, 10], seed=1), np.repeat([1, 2], 10))
+    with pytest.warns(PRWarning, match="name their classes alike"):
+        method(B * proxm(A))
+
+
+@pytest.mark.filterwarnings("error")
+def test_columns_that_merely_lack_a_class_give_no_warning():
+    A = gendatb([10, 10], seed=0)
+    assert testkd(A * proxm(A[:10])) == 0.5

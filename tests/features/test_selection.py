@@ -207,3 +207,9 @@ def test_a_tuning_set_has_its_weights_obeyed_or_refused():
     assert feateval(A, "NN", prdataset(+A, [0, 1, 1, 1], weights=[1, 0, 1, 1])) == 1
     with pytest.raises(ValueError, match="cannot use object weights"):
         feateval(A, "NN", prdataset(A, weights=[1, 2, 1, 1]))
+
+
+def test_a_tuning_set_that_numbers_its_classes_differently_gives_a_warning():
+    A = prdataset(np.arange(20), np.repeat([0, 1], 10))
+    with pytest.warns(PRWarning, match="tuning set has the labels 2"):
+        feateval(A, "NN", prdataset(+A, A.labels + 1))
