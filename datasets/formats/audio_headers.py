@@ -6,12 +6,14 @@ short, or whose header was never completed, would be read in part.
 
 from __future__ import annotations
 
+import mmap
 import os
 import re
 import struct
 from typing import BinaryIO, NamedTuple
 
 CUT_SHORT = "it is cut short"
+_SEVERAL_STREAMS = "it holds several streams, of which only one would be read"
 
 _SIZE_TOLERANCE = 100
 """The bytes by which some writers misstate the size of the audio, by counting the header in."""
@@ -27,6 +29,9 @@ _FRAME_COUNTS = {"AVR": 26, "WVE": 18}
 
 _MPEG_SYNC = rb"\xff[\xe2-\xe7\xf2-\xf7\xfa-\xff][\x00-\xef]"
 """The start of an MPEG audio frame of a valid version, layer and bit rate."""
+
+_FLAC_START = re.compile(rb"fLaC[\0\x80]\0\0\x22")
+"""The mark of a FLAC stream, and the header of its 34 bytes of stream information (RFC 9639)."""
 
 _XING = re.compile(rb"(?:Xing|Info)\0\0\0(.).{4}(.{4})", re.DOTALL)
 """The header that gives an MP3 file's length: flags, then the numbers of frames and of bytes."""
@@ -99,10 +104,17 @@ def check_ogg_pages(file: BinaryIO) -> None:
     while len(header := _at(file, at, fixed.size)) == fixed.size and header.startswith(b"OggS"):
         _, number, segments = fixed.unpack(header)
         if number == 0 and pages:
-            raise IncompleteError("it holds several streams, of which only one would be read")
+            raise IncompleteError(_SEVERAL_STREAMS)
         at, pages = at + fixed.size + segments + sum(file.read(segments)), pages + 1
     if at > size or not _is_trailer(_at(file, at, _REACH)):
         raise IncompleteError(CUT_SHORT)
+
+
+def check_flac_streams(path: str) -> None:
+    """Raise if FLAC files were joined byte by byte. It reads the whole file."""
+    with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        if len(_FLAC_START.findall(content)) > 1:
+            raise IncompleteError(_SEVERAL_STREAMS)
 
 
 def _at(file: BinaryIO, place: int, count: int) -> bytes:

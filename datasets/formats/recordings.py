@@ -19,6 +19,7 @@ from prtoolbox.datasets.formats.audio_headers import (
     CUT_SHORT,
     IncompleteError,
     Stream,
+    check_flac_streams,
     check_header,
     check_ogg_pages,
 )
@@ -78,6 +79,8 @@ class Recordings(RecordingReader, kind="audio_reader"):
                 unit = _length(path) if self.relative else sound.samplerate
                 first = min(round(stretch[0] * unit), end - 1)
                 end = max(round(stretch[1] * unit), first + 1)
+            if sound.format == "FLAC" and length and end >= length:
+                check_flac_streams(path)
             blocks = _mono_blocks(sound, length, first, end)
             if rate != sound.samplerate:
                 blocks = resample_blocks(blocks, sound.samplerate, rate)

@@ -295,8 +295,9 @@ def test_joined_files_are_read_whole_or_refused(write):
     assert joined("x.mp3", 32000).shape[1] >= 60000
     with pytest.raises(ValueError, match="only its first part"):
         joined("x.mp3", 44100)
-    with pytest.raises(ValueError, match="several streams"):
-        joined("x.ogg", 32000)
+    for name in ("x.ogg", "x.flac"):
+        with pytest.raises(ValueError, match="several streams"):
+            joined(name, 32000)
 
 
 LOW, HIGH = tones(3, 8000, [440]), tones(3, 8000, [1250])
