@@ -92,7 +92,10 @@ def load(path: Path | None, keywords: dict[str, Any]) -> pr.Dataset | pr.Datafil
         remedy = "Give each class a subfolder" if is_folder else "Name the labels with labels="
         raise ValueError(f"{path} must hold labelled objects of two or more classes. {remedy}.")
     if A.class_sizes.max() < 2:
-        raise ValueError(f"Each object in {path} is a class of its own, so none can be tested.")
+        raise ValueError(
+            f"Each of the {len(A)} objects in {path} is a class of its own, so none can be tested. "
+            "Give the objects of a class the same label or name."
+        )
     return A.read() if isinstance(A, pr.Datafile) and not A.rate else A
 
 

@@ -96,7 +96,8 @@ def _table(attributes: list[Attribute], data: dict[int, str]) -> tuple[ParsedTab
 
     names, rows = [x.name for x in attributes], np.array([*data])
     levels = {j: x.levels for j, x in enumerate(attributes) if x.kind == "nominal"}
-    return ParsedTable(names, rows, numbers, set(codes), written, levels=levels), weights
+    table = ParsedTable(names, rows, numbers, set(codes), written, levels=levels, gaps=frozenset())
+    return table, weights
 
 
 def _parse(data: dict[int, str], width: int, codes: dict[int, _Codes]) -> tuple[Array, Array]:

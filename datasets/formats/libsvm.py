@@ -22,7 +22,7 @@ ROW = re.compile(r"\s*([^\s:,;]+|[\d,]+)(?:\s+qid:(\d{1,18}))?((?:\s+\d{1,15}:[^
 
 
 def read(path: Path, options: LoadOptions) -> Dataset:
-    """The dataset in a LIBSVM file. Queries become groups."""
+    """The dataset in a LIBSVM file. The indices name the columns, and queries become groups."""
     if options.labels is not None and options.labels is not False:
         raise ValueError("The labels start the rows. Leave out labels=, or pass labels=False.")
     lines = (line.partition("#")[0] for line in read_lines(path, options))
@@ -31,8 +31,9 @@ def read(path: Path, options: LoadOptions) -> Dataset:
         raise ValueError("There are no rows of data.")
     rows = [_row(row, data[row]) for row in progress([*data], "Reading rows")]
     labels, queries, pairs = zip(*rows, strict=True)
-    X = filled(_dense(pairs, options.features), options.missing)
-    A = prdataset(X, groups=[*map(int, queries)] if all(queries) else None, copy=False)
+    X, indices = _dense(pairs, options.features)
+    groups = [*map(int, queries)] if all(queries) else None
+    A = prdataset(filled(X, options.missing), featlab=indices, groups=groups, copy=False)
     if options.labels is False:
         return A
     return with_labels(A, [label.removeprefix("+") for label in labels], np.array([*data]))
@@ -54,8 +55,8 @@ def _row(row: int, line: str) -> tuple[str, str | None, Array]:
     return match[1], match[2], pairs
 
 
-def _dense(pairs: tuple[Array, ...], features: object) -> Array:
-    """A column for each of the wanted indices; by default from 1, or 0, to the highest."""
+def _dense(pairs: tuple[Array, ...], features: object) -> tuple[Array, Array]:
+    """The matrix, and the index of each column: by default from 1, or 0, to the highest."""
     objects = np.repeat(np.arange(len(pairs)), [*map(len, pairs)])
     indices, values = np.concatenate(pairs).T
     if features is None:
@@ -69,4 +70,4 @@ def _dense(pairs: tuple[Array, ...], features: object) -> Array:
     X = empty_table(len(pairs), width, len(values), "Name the indices to keep with features=.")
     kept = columns >= 0
     X[objects[kept], columns[kept]] = values[kept]
-    return X
+    return X, first + np.arange(width) if features is None else wanted

@@ -26,6 +26,9 @@ def read(path: Path, options: LoadOptions) -> Dataset:
     layout = find_layout(lines.cells, lines.rows, options)
     data = lines.after(layout.start)
     table = parse(data, layout, options.decimal or _decimal_mark(data))
+    quotes_text = lines.text[0].startswith('"') and any('"' in line for line in data.text)
+    if quotes_text and not any('"NA"' in line for line in data.text):
+        table = table._replace(gaps=table.gaps | {"na"})  # R quotes all text, but not its gaps.
     return to_dataset(table, options, inner_name(path).name)
 
 

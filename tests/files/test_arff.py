@@ -91,3 +91,9 @@ def test_relational_signals_are_those_of_a_ts_file(load):
 def test_faults_are_named(load, text, message):
     with pytest.raises(ValueError, match=message):
         load(text, "a.arff")
+
+
+def test_declarations_outrank_looks(load):
+    header = "@relation r\n@attribute zip string\n@attribute class {NA,true}\n@data\n"
+    A = load(header + "10115,NA\n20095,true\n", "a.arff")
+    assert (A.featlab.tolist(), A.labels.tolist()) == (["zip=10115", "zip=20095"], ["NA", "true"])

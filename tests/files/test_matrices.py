@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import dump_svmlight_file
 
-from prtoolbox import prload
+from prtoolbox import labeld, nmc, prload
 
 X = np.array([[0.5, 0, 2], [0, 1.25, 0], [0, 0, 0], [-3, 4, 1e-9]])
 Y = np.array([1, -1, 1, -1])
@@ -55,6 +55,13 @@ def test_libsvm(tmp_path, name, zero_based):
 
 def test_features_give_a_libsvm_file_its_width(load):
     assert load("+1 2:5 9:1 # far\n", "a.t", features=range(1, 4)).data.tolist() == [[0, 5, 0]]
+
+
+def test_libsvm_columns_are_found_by_their_indices(load):
+    W = nmc(load("1 1:5\n2 2:5\n", "train"))
+    assert (load("1 0:9 1:5 7:1\n2 2:5\n", "wider") * W * labeld).tolist() == [1, 2]
+    with pytest.raises(ValueError, match="needs the columns 2"):
+        load("1 0:9 1:5\n", "shifted") * W
 
 
 POINTS = np.array([0, 1, 4, 9.5])

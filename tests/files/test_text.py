@@ -64,6 +64,9 @@ SPELLINGS = {
     "pandas' index": numbered("", [3, 0, 9, 4]),
     "pandas' index, read back": numbered("Unnamed: 0", range(4)),
     "R's row names": HEADER + "\n" + numbered("", ['"1"', '"2"', '"5"', '"6"']).split("\n", 1)[1],
+    "pandas' index, reset": numbered("index", [3, 0, 9, 4]),
+    "R's write.table with decimal commas": '"length" "mass" "species"\n'
+    + '"1" 5,25 1250,5 "fig"\n"2" -0,5 980 "pear"\n"3" 7 2300,25 "fig"\n"4" 1,5 12 "pear"\n',
     "ids": numbered("Id", [11, 12, 13, 14]),
     "ids as text": numbered("sample_id", "wxyz"),
     "row numbers": numbered("No.", [1, 2, 3, 4]),
@@ -150,6 +153,34 @@ def test_missing_labels_are_unlabelled_and_reported(load):
         load(CLEAN.replace("fig", "").replace("pear", ""))
 
 
+@pytest.mark.filterwarnings("ignore:1 objects are unlabelled")
+@pytest.mark.parametrize(
+    ("cells", "classes"),
+    [
+        (['"EU"', "NA", '"AS"'], ["AS", "EU"]),
+        (['"EU"', '"NA"'], ["EU", "NA"]),
+        (["TRUE", "NA"], [True]),
+    ],
+)
+def test_labels_as_r_writes_them(load, cells, classes):
+    A = load('"x","class"\n' + "".join(f"0.5,{cell}\n" for cell in cells))
+    assert A.lablist.tolist() == classes
+
+
+def test_a_gap_does_not_rename_the_levels_of_whole_numbers(load):
+    frame = pd.DataFrame({"doors": [2, None, 4], "class": list("aba")})
+    A = load(frame.to_csv(index=False), categorical="doors")
+    assert A.featlab.tolist() == ["doors=2", "doors=4"]
+
+
+@pytest.mark.filterwarnings("ignore:Left out")
+@pytest.mark.parametrize("names", [[1, 2, 3, 4], [1, 2, 51, 52], None])
+def test_distances_between_points_on_a_line(load, names):
+    D = abs(np.subtract.outer(*[range(4)] * 2))
+    A = load(pd.DataFrame(D, names, names).to_csv(index=bool(names), header=bool(names)))
+    assert (A.data.tolist(), A.colkeys.tolist()) == (D.tolist(), A.keys.tolist())
+
+
 def test_columns_take_their_roles_from_keywords(load):
     text = "who,w,a,b,c,kind\nAnn,2,0.5,1.5,9,1\nBo,1,2.5,3.5,8,2\nAnn,3,4.5,5.5,7,1\n"
     A = load(text, labels="KIND", groups="who", weights=1, ignore=["c"])
@@ -174,7 +205,7 @@ def test_column_numbers_from_pandas_are_no_object(load, index):
 def test_tables_of_distances_are_recognised(load, names):
     D = abs(np.subtract.outer(*[[0, 1, 4, 9]] * 2))
     text = pd.DataFrame(D, names, names).to_csv(index=bool(names), header=bool(names))
-    A = load(text, header=True if names == [1, 1, 2, 2] else None)
+    A = load(text, labels=0 if names == [1, 1, 2, 2] else None)
     assert (A.data.tolist(), A.colkeys.tolist()) == (D.tolist(), A.keys.tolist())
     assert not names or A.labels.tolist() == A.featlab.tolist() == names
 
@@ -211,7 +242,13 @@ SORTED = [f"{i % 7}.5,{'ab'[i > 14]}" for i in range(30)]
 
 @pytest.mark.parametrize(
     "counter",
-    [range(30), range(101, 131), np.random.default_rng(0).permutation(30), np.r_[1:9, 14:36]],
+    [
+        range(30),
+        range(101, 131),
+        np.random.default_rng(0).permutation(30),
+        np.r_[1:9, 14:36],
+        np.sort(np.random.default_rng(0).choice(75, 30, replace=False)),
+    ],
 )
 @pytest.mark.parametrize("header", ["", "rownames,x,kind\n"])
 def test_a_counter_is_left_out_with_one_warning(load, counter, header):
@@ -224,6 +261,8 @@ def test_a_counter_is_left_out_with_one_warning(load, counter, header):
 @pytest.mark.filterwarnings("error")
 def test_measurements_that_rise_are_kept(load):
     assert load("dose,week,class\n.5,0,a\n1.5,2,b\n2.5,4,a\n3.5,6,b\n").shape == (4, 2)
+    incomes = np.random.default_rng(0).choice(5000, 30, replace=False)
+    assert load("".join(map("{},{}\n".format, incomes, SORTED))).shape == (30, 2)
 
 
 TREES = "soil,rain,class\nclay,1.5,ash\nsand,1.1,ash\nnone,4.5,oak\nclay,4.2,oak\nsand,1.3,ash\n"
@@ -244,6 +283,11 @@ def test_a_tiny_test_file_fits_the_trained_mapping(load, rows, order):
     A = load(frame.to_csv(index=False))
     B = load(frame.loc[rows, order].to_csv(index=False))
     np.testing.assert_allclose((B * nmc(A)).data, (A[rows] * nmc(A)).data)
+
+
+@pytest.mark.filterwarnings("ignore:Left out")
+def test_words_beside_an_index(load):
+    assert load(",soil,tree\n1,clay,ash\n2,sand,oak\n3,clay,oak\n", labels=-1).shape == (3, 2)
 
 
 @pytest.mark.parametrize("header", ["soil,shade,class\n", "soil,shade,tree\n", ""])
@@ -278,7 +322,7 @@ DOUBTS = {
     "all whole": ("a,b\n1,5\n2,7\n1,5\n", "labels=", {"labels": False}, (3, 2)),
     "two names": ("x,class,label\n.5,1,2\n.7,2,1\n", "labels=", {"labels": "label"}, (2, 2)),
     "two texts": ("a,.5,u\nb,.7,v\n", "labels=", {"labels": 0, "ignore": 2}, (2, 1)),
-    "regression": ("x,target\n.5,1.25\n.7,2.5\n", "labels=", {"labels": False}, (2, 2)),
+    "regression": ("x,target\n.5,1.25\n.7,2.5\n.1,.3\n", "labels=", {"labels": False}, (3, 2)),
     "names": ("a,.5\nb,.7\nc,.1\nd,.2\n", "labels=", {"labels": 0}, (4, 1)),
     "a text feature": (
         "sex,x,survived\nm,.5,0\nf,.7,1\nm,.2,1\nf,.1,0\n",
@@ -311,6 +355,20 @@ DOUBTS = {
         "header=",
         {"header": True},
         (2, 4),
+    ),
+    "pandas' numbers": ("0,1,kind\n5,3,a\n2,7,b\n1,1,a\n", "header=", {"labels": "kind"}, (3, 2)),
+    "years": ("2001,2002,2003\n.5,.1,.7\n0,0,0\n", "header=", {"header": True}, (2, 3)),
+    "R's distances": (
+        '"1" "2" "3"\n"1" 0 2 5\n"2" 2 0 4\n"3" 5 4 0\n',
+        "header=True",
+        {"header": True, "ignore": 0},
+        (3, 3),
+    ),
+    "many codes": (
+        "x,class\n" + "".join(f".5,{i % 15}.1\n" for i in range(60)),
+        "categorical='class'",
+        {"labels": "class", "categorical": "class"},
+        (60, 1),
     ),
     "units": (f"{HEADER}\ncm,g,\n{BODY}", r"skip=\[2\]", {"skip": [2]}, (4, 2)),
     "header again": (CLEAN + CLEAN, r"skip=\[6\]", {"skip": [6]}, (8, 2)),

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from prtoolbox.base import Array
-from prtoolbox.data import Dataset, Variable, prdataset, tabulated
+from prtoolbox.base import Array, as_text
+from prtoolbox.data import Dataset, Variable, is_category, prdataset, tabulated
 from prtoolbox.datasets.formats.distances import mirrored, with_column_identities
 from prtoolbox.datasets.formats.options import LoadOptions
-from prtoolbox.datasets.formats.tables.labels import annotated
-from prtoolbox.datasets.formats.tables.numerals import is_gap, is_word
+from prtoolbox.datasets.formats.tables.labels import annotated, distinct_values
+from prtoolbox.datasets.formats.tables.numerals import is_gap, is_word, truth_values
 from prtoolbox.datasets.formats.tables.roles import Roles, find_roles
-from prtoolbox.datasets.formats.tables.table import LONGEST_WORD, ParsedTable, Words, composed
-
-_TRUTH = {"false": 0.0, "true": 1.0, "": np.nan}
+from prtoolbox.datasets.formats.tables.table import LONGEST_WORD, ParsedTable, composed
 
 
 def to_dataset(table: ParsedTable, options: LoadOptions, filename: str = "") -> Dataset:
@@ -65,22 +63,22 @@ def _variable(table: ParsedTable, j: int, categorical: bool) -> Variable:
     name, (words, which) = table.names[j], table.words(j)
     if declared := (table.levels or {}).get(j):
         return Variable(name, np.array(words)[which], np.array(composed(declared)))
-    column = Words(["" if word == "NA" else word for word in words], which)
-    levels = sorted(set(column.distinct) - {""})
-    if not levels or not (categorical or {level.lower() for level in levels} - set(_TRUTH)):
-        return Variable(name, np.array([_TRUTH[word.lower()] for word in column.distinct])[which])
-    if (
-        not categorical
-        and j in table.texts
-        and (table.has_numbers(j) or not any(map(is_word, levels)))
-    ):
-        raise _cell_error(table, j)
-    if not categorical and not column.is_category():
-        raise ValueError(
-            f"The text in {table.title(j)}, such as {levels[0][:40]!r}, is different in nearly "
-            f"every row, so it is no category. Leave it out with ignore={table.key(j)}."
-        )
-    return Variable(name, np.array(column.distinct)[which], np.array(levels))
+    truth = truth_values(words)
+    if truth is not None and (not categorical or np.isnan(truth).all()):
+        return Variable(name, truth[which])
+    texts = as_text(distinct_values(table, j)[0])
+    texts[texts == "NA"] = ""
+    levels = np.unique(texts[texts != ""])
+    if not categorical:
+        looks_numeric = table.has_numbers(j) or not any(map(is_word, words))
+        if looks_numeric and j in table.texts and table.levels is None:
+            raise _cell_error(table, j)
+        if not is_category(texts[which]):
+            raise ValueError(
+                f"The text in {table.title(j)}, such as {str(levels[0])[:40]!r}, is different in "
+                f"nearly every row, so it is no category. Leave it out with ignore={table.key(j)}."
+            )
+    return Variable(name, texts[which], levels)
 
 
 def _cell_error(table: ParsedTable, j: int) -> ValueError:

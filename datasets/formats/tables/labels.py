@@ -9,28 +9,28 @@ import numpy as np
 
 from prtoolbox.base import Array, encode, is_missing, warn
 from prtoolbox.data import Dataset
-from prtoolbox.datasets.formats.tables.numerals import is_gap, to_numbers
+from prtoolbox.data.annotations import checked_labels
+from prtoolbox.datasets.formats.tables.numerals import is_gap, to_numbers, truth_values
 from prtoolbox.datasets.formats.tables.roles import Roles
-from prtoolbox.datasets.formats.tables.table import ParsedTable, Words, composed
+from prtoolbox.datasets.formats.tables.table import ParsedTable, Words
 
 _LEADING_ZERO = re.compile(r"0\d")
-_FEW_CODES = 5
-"""Fractions such as 2.1 are codes if there are at most so many, or so many rows to each."""
 
 
 def annotated(A: Dataset, table: ParsedTable, roles: Roles, chosen: bool) -> Dataset:
     """The objects with their annotations. `chosen` says that the user named the label column."""
-    if roles.labels is not None:
-        values, which = _values(table, roles.labels)
-        if values.dtype.kind == "U":
-            _check_words(table, roles.labels, chosen)
-        nlab, lablist = encode(values)
-        A = A.relabelled(nlab[which], lablist, None)
-        if (gaps := A.nlab < 0).any():
-            first = table.place(int(gaps.argmax()), roles.labels)
-            warn(f"{gaps.sum()} objects are unlabelled; the first missing label is in {first}.")
+    if (j := roles.labels) is not None:
+        if j not in roles.categorical:
+            remedy = (
+                "Name the column of classes with labels=, or pass labels=False. If each number is "
+                f"a class, pass both labels={table.key(j)} and categorical={table.key(j)}."
+            )
+            _check_not_measured(table, j, remedy)
+        if not chosen and table.levels is None:
+            _check_spelling(table, j)
+        A = _labelled(A, table, j)
     if roles.groups is not None:
-        values, which = _values(table, roles.groups)
+        values, which = distinct_values(table, roles.groups)
         A = A.annotated(groups=_complete(values[which], table, roles.groups, "group"))
     if roles.weights is not None:
         weights = table.numbers[:, roles.weights]
@@ -44,22 +44,20 @@ def with_labels(A: Dataset, labels: list[str], rows: Array) -> Dataset:
     numbers, has_text = words.parsed(".")
     texts = {0} if has_text else set()
     table = ParsedTable(["label"], rows, numbers[:, None], texts, lambda _: words)
-    return annotated(A, table, Roles([], 0, None, None, []), chosen=True)
+    _check_not_measured(table, 0, "Pass labels=False to read the features alone.")
+    return _labelled(A, table, 0)
 
 
-def _values(table: ParsedTable, j: int) -> tuple[Array, Array]:
-    """The distinct labels in a column, and which of them each row has.
+def distinct_values(table: ParsedTable, j: int) -> tuple[Array, Array]:
+    """The distinct labels or levels in a column, and which of them each row has.
 
-    They are the text as written, unless all are truth values or plain whole numbers.
+    They are the text as written, unless all are plain whole numbers.
     """
     words, which = table.words(j)
-    if all(word.lower() in ("true", "false") for word in words):
-        return np.array([word.lower() == "true" for word in words]), which
     numbers = to_numbers(words, table.decimal)
     is_number = ~np.isnan(numbers)
     gaps = np.array([is_gap(word) if table.levels is None else not word for word in words])
-    is_blank = gaps.all() and set(words) <= {"", "NA"}  # As R writes a set without labels.
-    if not (is_blank or (is_number.any() and (is_number | gaps).all())):
+    if not (is_number.any() and (is_number | gaps).all()):
         return np.array(words), which
     x = numbers[is_number]
     if ((x == np.floor(x)) & (abs(x) < 2**53)).all() and not any(map(_LEADING_ZERO.match, words)):
@@ -67,20 +65,34 @@ def _values(table: ParsedTable, j: int) -> tuple[Array, Array]:
     return np.where(gaps, "", words), which
 
 
-def _check_words(table: ParsedTable, j: int, chosen: bool) -> None:
-    """Refuse measurements as labels and, unless the column was chosen, uneven spelling."""
-    key, (words, which) = table.key(j), table.written(j)
-    if (
-        j not in table.texts
-        and not table.is_whole(j)
-        and len(words) > max(_FEW_CODES, len(which) / _FEW_CODES)
-    ):
-        raise ValueError(
-            f"The numbers in {table.title(j)} are measurements and no classes. Name the column of "
-            "classes with labels=, or pass labels=False if there is none."
-        )
+def _labelled(A: Dataset, table: ParsedTable, j: int) -> Dataset:
+    values, which = distinct_values(table, j)
+    is_na_declared = "NA" in (table.levels or {}).get(j, [])
+    truth = None if is_na_declared else truth_values(table.words(j).distinct)
+    nlab, lablist = encode(values if truth is None else truth)
+    A = A.relabelled(nlab[which], lablist if truth is None else lablist.astype(bool), None)
+    if (gaps := A.nlab < 0).any():
+        first = table.place(int(gaps.argmax()), j)
+        warn(f"{gaps.sum()} objects are unlabelled; the first missing label is in {first}.")
+    return A
+
+
+def _check_not_measured(table: ParsedTable, j: int, remedy: str) -> None:
+    """Refuse the numbers that `prdataset` refuses as labels."""
+    if j in table.texts or table.is_whole(j):
+        return
+    try:
+        checked_labels(table.numbers[:, j], len(table.rows))
+    except ValueError:
+        message = f"The numbers in {table.title(j)} are measurements and no classes. {remedy}"
+        raise ValueError(message) from None
+
+
+def _check_spelling(table: ParsedTable, j: int) -> None:
+    """Refuse labels that differ only in letter case or a final full stop."""
+    key, (words, which) = table.key(j), table.words(j)
     spellings: dict[str, str] = {}
-    for code, word in enumerate([] if chosen or table.levels is not None else composed(words)):
+    for code, word in enumerate(words):
         core = unicodedata.normalize("NFKC", word).casefold().rstrip(".\0")
         # Short labels such as "a" and "A" may well be different classes.
         if len(core) > 2 and not is_gap(word) and spellings.setdefault(core, word) != word:

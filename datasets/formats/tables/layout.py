@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +16,8 @@ from prtoolbox.datasets.formats.tables.roles import is_label_name
 _SAMPLED_ROWS = 8
 _TOP_ROWS = 100
 """How far down the first row of data is looked for."""
+_EVEN_RUN, _SORTED_RUN = 4, 10
+"""So many measurements in a row are hardly ever evenly spaced by chance, and so many sorted."""
 
 
 class NoTableError(ValueError):
@@ -73,6 +74,10 @@ class _Body:
         words, numbers = self.count(is_word, cells), self.count(is_number, cells)
         return words > numbers and not self.is_title(cells)
 
+    def misfit(self, names: list[str]) -> int:
+        """How many names are lacking or too many. The first column needs none."""
+        return abs(len(self.used) - 1 - sum(map(bool, names[1:])))
+
     def is_wordy(self, j: int) -> bool:
         """Whether a column has no numbers, or repeats some at an end of the rows, as labels do."""
         at_end = j in (self.used[0], self.used[-1])
@@ -91,65 +96,77 @@ def find_layout(cells: Callable[[int], list[str]], rows: Array, options: LoadOpt
     body = _Body([cells(i) for i in sampled(m)])
     if not body.numeric and (m == 1 or len(body.used) == 1):
         raise NoTableError("There are no rows of data. If cells run together, part them with sep=.")
-    is_apart = np.append(np.diff(rows[: _TOP_ROWS + 1]) > 1, False)
-
-    def fit(i: int) -> tuple[int, bool, bool]:
-        misfit = abs(len(body.used) - 1 - sum(map(bool, cells(i)[1:])))  # A corner may be empty.
-        return -misfit, not is_apart[i], any(map(is_label_name, cells(i)))
-
     header = True if options.header is None and options.names_a_column() else options.header
     above = range(next((i for i in top if body.is_data(cells(i))), 0))
-    names = [i for i in above if body.is_names(cells(i)) and not (is_apart[i] and fit(i)[0])]
+    apart = [i for i in above if rows[i + 1] > rows[i] + 1]  # A blank row follows them.
+
+    def unlikeness(i: int) -> tuple[int, bool, bool]:
+        return body.misfit(cells(i)), i in apart, not any(map(is_label_name, cells(i)))
+
+    names = [i for i in above if body.is_names(cells(i))]
+    names = [i for i in names if i not in apart or not body.misfit(cells(i))]
     if names and header is not False:
-        at, header = max(names, key=fit), True
+        at, header = min(names, key=unlikeness), True
     else:
-        titles = [i for i in above if is_apart[i] and not body.count(is_number, cells(i))]
-        at = next((i for i in top[max(titles, default=-1) + 1 :] if not body.is_title(cells(i))), 0)
+        after = max((i + 1 for i in apart if not body.count(is_number, cells(i))), default=0)
+        at = next((i for i in top[after:] if not body.is_title(cells(i))), 0)
         if header is None:
-            header = at + 1 < m and _is_header(cells(at), rows[at], body, map(cells, top[at + 1 :]))
+            header = at + 1 < m and _is_header([*map(cells, top[at:])], rows[at], body)
     if header and at + 1 == m:
         raise NoTableError(f"There are no rows of data below the header, row {rows[at]}.")
     columns = _aligned(cells(at), rows[at], body) if header else [""] * body.width
     return Layout(at + header, columns, [*filter(body.is_wordy, range(len(columns)))])
 
 
-def _is_header(first: list[str], row: int, body: _Body, below: Iterable[list[str]]) -> bool:
-    """Whether a first row names the columns, though it has no words above numbers.
+def _is_header(top: list[list[str]], row: int, body: _Body) -> bool:
+    """Whether the first of these rows names the columns, though it has no words above numbers.
 
-    It does if it names the labels, if the table is all words and none of these recurs, or if it is
-    pandas' 0, 1, 2, ... Other numbers that look like wavelengths or years are asked about.
+    It does if it names the labels, or if the table is all words and none of these recurs.
     """
+    first = top[0]
     if len(first) != body.width:
         return not body.numeric
     others = [cells for cells in body.rows if cells is not first]
     words = [j for j in body.used if is_word(first[j])]
-    if words and any(x[j : j + 1] == [first[j]] for x in chain(others, below) for j in words):
+    if any(cells[j : j + 1] == [first[j]] for cells in top[1:] + others for j in words):
         return False
     if not body.numeric or any(is_label_name(first[j]) for j in words):
         return True
     columns = [j for j in sorted(body.numeric) if is_number(first[j])]
-    k, steps = len(columns), np.diff(_values(first, columns))
-    corner = not first[0] and body.used[0] == 0 and "." not in "".join(body.columns[0])
-    # Up to three numbers are often sorted by chance, and more than nine hardly ever.
-    regular = _is_monotonic(steps) and (k > 9 or (k > 3 and np.allclose(steps, steps[0])))
-    counts = k > 1 and (steps == 1).all() and first[columns[0]].isdigit()
-    data = [_values(cells, columns) for cells in others] if regular or counts else []
-    regular = regular and not any(_is_monotonic(np.diff(x)) for x in data)
-    counts = counts and all((x > np.floor(x)).any() for x in data)
-    if [first[j] for j in columns] == [*map(str, range(k))] and (
-        corner or regular or (counts and k > 2)
+    names, *data = ([cells[j] for j in columns] for cells in [first, *others])
+    count_from_0 = names == [*map(str, range(len(names)))]  # As pandas writes.
+    if not first[0] and any(body.columns[0]) and "." not in "".join(body.columns[0]):
+        is_certain = count_from_0 or names == [cells[0] for cells in top[1:]]  # Above an index.
+    elif _is_axis(names, data) or (
+        count_from_0 and len(names) > 1 and is_word(first[body.used[-1]])
     ):
-        return True
-    if corner or regular or counts:
+        is_certain = count_from_0 and len(names) >= _EVEN_RUN
+    else:
+        return False
+    if not is_certain:
         raise ValueError(
             f"Row {row} ({', '.join(first[:4])[:60]}, ...) may be data or the names of the "
             "columns. Pass header=True if it names them, and header=False if it is data."
         )
-    return False
+    return True
 
 
-def _values(cells: list[str], columns: list[int]) -> Array:
-    return to_numbers([cells[j].replace(",", ".") for j in columns])
+def _is_axis(first: list[str], data: list[list[str]]) -> bool:
+    """Whether numbers run as years or wavelengths do, and those of the data do not."""
+    steps = _steps(first)
+    if len(first) < 2 or not _is_monotonic(steps):
+        return False
+    if first[0].isdigit() and (steps == 1).all():
+        cells = [cell.lstrip("-") for row in data for cell in row if is_number(cell)]
+        if not all(map(str.isdigit, cells)):
+            return not any((_steps(row) == 1).all() for row in data)
+    is_even = len(first) >= _EVEN_RUN and np.allclose(steps, steps[0])
+    is_regular = is_even or len(first) >= _SORTED_RUN
+    return is_regular and not any(_is_monotonic(_steps(row)) for row in data)
+
+
+def _steps(cells: list[str]) -> Array:
+    return np.diff(to_numbers([cell.replace(",", ".") for cell in cells]))
 
 
 def _is_monotonic(steps: Array) -> bool:
@@ -165,6 +182,6 @@ def _aligned(names: list[str], row: int, body: _Body) -> list[str]:
     if len(names) < needed or any(names[body.width :]):
         raise ValueError(
             f"The header, row {row}, has {len(names)} names and the rows below it {body.width} "
-            f"cells. Mend it or, if it is a title, leave it out with skip={row}."
+            f"cells. Mend it, or leave it out with skip={row} and any row names with ignore=0."
         )
     return names[: body.width]

@@ -36,16 +36,17 @@ def find_separator(text: list[str]) -> str:
     digits = {}
     for sep in ";\t|,":
         rows = [[cell.strip() for cell in line.split(sep)] for line in lines if sep in line]
-        if rows and 2 * sum(not any(map(_is_several_numbers, cells)) for cells in rows) >= len(
-            lines
-        ):
+        parted = sum(not any(map(_is_several_cells, cells)) for cells in rows)
+        if rows and 2 * parted >= len(lines):
             digits[sep] = sum(len(cell) for cells in rows for cell in cells if is_number(cell))
     return next((sep for sep, n in digits.items() if 2 * n >= max(digits.values())), " ")
 
 
-def _is_several_numbers(cell: str) -> bool:
-    parts = cell.split()
-    return len(parts) > 1 and is_number(parts[0]) and is_number(parts[1]) and not is_number(cell)
+def _is_several_cells(cell: str) -> bool:
+    """Whether blanks part numbers or quotations, as they do between decimal commas."""
+    parts = cell.split()[:2]
+    are_cells = len(parts) == 2 and all(part == '""' or is_number(part) for part in parts)
+    return are_cells and not is_number(cell)
 
 
 class Lines(NamedTuple):
@@ -192,9 +193,10 @@ def _by_csv(lines: Lines, block: slice, width: int) -> dict[int, Words]:
         raise ValueError(f"A quotation in or after row {lines.rows[block][0]} is not closed.")
     for row, cells in zip(lines.rows[block], rows, strict=True):
         if len(cells) < width or any(cells[width:]):
+            names = "if it names the columns, pass header=True; " if row == 1 else ""
             raise ValueError(
                 f"Row {row} has {len(cells)} cells where the table has {width} columns. Mend that "
-                f"row or leave it out with skip=[{row}]; if {lines.sep!r} is not the separator, "
-                "pass sep=."
+                f"row or leave it out with skip=[{row}]; {names}if {lines.sep!r} is not the "
+                "separator, pass sep=."
             )
     return {j: Words.of(cells[j] for cells in rows) for j in range(width)}

@@ -68,6 +68,14 @@ def to_numbers(cells: list[str], decimal: str = ".") -> Array:
     return np.array([float(x.translate(plain)) if matches(x) else math.nan for x in cells])
 
 
+def truth_values(words: list[str]) -> Array | None:
+    """1 for True, 0 for False and NaN for a gap; None if there are other words."""
+    values = {"true": 1.0, "false": 0.0, "": math.nan, "na": math.nan}
+    if not all(word.lower() in values for word in words):
+        return None
+    return np.array([values[word.lower()] for word in words])
+
+
 def decimal_mark(cells: Iterable[tuple[int, str]], usual: str) -> str:
     """The decimal mark of cells, each given with its row.
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -9,19 +10,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prtoolbox.base import listing, warn
+from prtoolbox.data import is_category
 from prtoolbox.datasets.formats.distances import is_distances, mirrored
 from prtoolbox.datasets.formats.options import LoadOptions
 from prtoolbox.datasets.formats.tables.table import ParsedTable
 
-_ID = re.compile(r"(?i:(.*[ _.])?id)|.*[a-z]I[dD]|Unnamed: 0")
-"""Such as id, sample_id and SampleID, and pandas' name for an index that it read back."""
+_ID = re.compile(r"(?i:(.*[ _.])?id)|.*[a-z]I[dD]|Unnamed: 0|index")
+"""Such as id, sample_id and SampleID, and pandas' names for an index that became a column."""
 _UCR_FILE = re.compile(r".*_(TRAIN|TEST)(\.\w+)?")
 _SIGNAL_LENGTH = 16
 """From this many samples on, rows with one whole number in front are taken for UCR signals."""
 _FEW_CLASSES = 20
 """Whole numbers with more values are taken for a measurement, unless they start or end the rows."""
-_COUNTED_ROWS, _SHUFFLED_ROWS = 4, 20
-"""From so many rows on, a measurement hardly ever counts by chance: in order, and in any order."""
+_COUNTED_ROWS = 4
+"""From so many rows on, it is hardly chance if a column counts them, or repeats no word."""
+_EXPECTED_TIES = 5
+"""Measurements that should have so many equal pairs have none in under 1% of all cases."""
 
 
 class Roles(NamedTuple):
@@ -54,7 +58,7 @@ def find_roles(table: ParsedTable, options: LoadOptions, filename: str = "") -> 
 
     labels, groups, weights = one("labels"), one("groups"), one("weights")
     chosen, categorical = several("features"), several("categorical")
-    if labels in chosen + categorical:
+    if labels in chosen:
         raise ValueError(f"The labels, {table.title(labels)}, cannot be among the features too.")
     taken = {labels, groups, weights, *several("ignore"), *chosen}
     free = [j for j in columns if j not in taken]
@@ -63,8 +67,10 @@ def find_roles(table: ParsedTable, options: LoadOptions, filename: str = "") -> 
     ids = [j for j in others if _is_identifier(table, j, is_first=j == columns[0])]
     if options.labels is None:
         labels = _declared_labels(table, others, filename)
+        if labels is None and distances and len(others) == 1 and others[0] in table.texts:
+            labels = others[0]  # The objects' names, which need not repeat.
         if labels is None:
-            labels = _evident_labels(table, others, ids, distances)
+            labels = _only_candidate(table, others, ids)
     if options.features is None:
         ids = [j for j in ids if j != labels]
         _report_identifiers(table, ids)
@@ -112,24 +118,32 @@ def _is_identifier(table: ParsedTable, j: int, is_first: bool) -> bool:
         return True
     if _ID.fullmatch(table.names[j]):
         return j in table.texts or table.is_whole(j)
-    return _counts_rows(table, j, is_first)
+    return _counts_rows(table, j) or (is_first and _avoids_ties(table, j))
 
 
-def _counts_rows(table: ParsedTable, j: int, is_first: bool) -> bool:
-    """Whether whole numbers rise by one; in a first column also shuffled, or with some left out."""
+def _counts_rows(table: ParsedTable, j: int) -> bool:
+    """Whether a column holds whole numbers that rise by one."""
     x = table.numbers[:, j]
-    if j in table.texts or not x[0].is_integer():
+    if len(x) < _COUNTED_ROWS or x[1] - x[0] != 1:
         return False
-    if is_first and len(x) >= _SHUFFLED_ROWS:
-        steps = np.diff(np.sort(x))
-        return bool(steps.all() and 2 * np.count_nonzero(steps == 1) > len(steps))
-    return len(x) >= _COUNTED_ROWS and x[1] - x[0] == 1 and bool((np.diff(x) == 1).all())
+    return table.is_whole(j) and bool((np.diff(x) == 1).all())
+
+
+def _avoids_ties(table: ParsedTable, j: int) -> bool:
+    """Whether whole numbers all differ, although they lie so close that measurements would not.
+
+    That is what shuffling and subsetting leave of row numbers.
+    """
+    if not table.is_whole(j) or table.repeats(j):
+        return False
+    pairs, possible_values = math.comb(len(table.rows), 2), np.ptp(table.numbers[:, j]) + 1
+    return bool(pairs / possible_values >= _EXPECTED_TIES)
 
 
 def _report_identifiers(table: ParsedTable, ids: list[int]) -> None:
     """Identifiers are no features: in a file that is sorted by class they give the class away."""
     for j in ids:
-        if table.count_values(j) < len(table.rows):
+        if table.repeats(j):
             raise ValueError(
                 f"It is not clear what {table.title(j)} is for. Pass groups={table.key(j)} if rows "
                 f"with one value belong together, or ignore={table.key(j)}; or list the features "
@@ -144,54 +158,45 @@ def _report_identifiers(table: ParsedTable, ids: list[int]) -> None:
 
 
 def _declared_labels(table: ParsedTable, columns: list[int], filename: str) -> int | None:
-    """The column that is named as labels are, or that holds them by the format's custom."""
-    if named := [j for j in columns if is_label_name(table.names[j])]:
-        if len(named) > 1 or _is_measured(table, named[0]):
-            raise _ambiguity(table, named)
+    """The column that is named as labels are, or that holds them by the custom of ARFF or UCR."""
+    named, last = [j for j in columns if is_label_name(table.names[j])], len(table.names) - 1
+    if len(named) > 1:
+        raise _ambiguity(table, named)
+    if named:
         return named[0]
-    if len(table.names) - 1 in columns and len(table.names) - 1 in (table.levels or {}):
-        return columns[-1]
+    if last in columns and last in (table.levels or {}):
+        return last
+    return 0 if _is_ucr(table, columns, filename) else None
+
+
+def _is_ucr(table: ParsedTable, columns: list[int], filename: str) -> bool:
+    """Whether the table is signals with a class number in front, as in the UCR archive."""
     if any(table.names) or 0 not in columns or not table.is_whole(0):
-        return None
-    if _UCR_FILE.fullmatch(filename):
-        return 0
-    signals = filename.lower().endswith(".tsv") or len(columns) > _SIGNAL_LENGTH
-    rivals = (j in table.texts or table.is_whole(j) for j in columns[1:])
-    return 0 if signals and table.count_values(0) < len(table.rows) and not any(rivals) else None
-
-
-def _is_measured(table: ParsedTable, j: int) -> bool:
-    """Whether a column has too many different numbers for classes, as a regression target has."""
-    if j in table.texts or not table.has_numbers(j):
         return False
-    m = len(table.rows)
-    most = max(_FEW_CLASSES, m // 2) if table.is_whole(j) else min(_FEW_CLASSES, m // 2)
-    return len(table.written(j).distinct) > most
+    if _UCR_FILE.fullmatch(filename):
+        return True
+    are_signals = filename.lower().endswith(".tsv") or len(columns) > _SIGNAL_LENGTH
+    rivals = (j in table.texts or table.is_whole(j) for j in columns[1:])
+    return are_signals and table.repeats(0) and not any(rivals)
 
 
-def _evident_labels(
-    table: ParsedTable, columns: list[int], ids: list[int], distances: list[int]
-) -> int | None:
+def _only_candidate(table: ParsedTable, columns: list[int], ids: list[int]) -> int | None:
     """The one column that could hold labels, if it is text that repeats; None if none could."""
-    m, names = len(table.rows), [table.names[j] for j in distances]
-    if distances and columns:  # They may be headed by the names or classes of their objects.
-        j = columns[0]
-        is_named = j in table.texts or table.written(j).cells().tolist() == names
-        if is_named and len(columns) == 1 and not _counts_rows(table, j, is_first=False):
-            return j
-    columns = [j for j in columns if j not in ids or table.count_values(j) < m]
+    m = len(table.rows)
+    columns = [j for j in columns if j not in ids or table.repeats(j)]
     texts = [j for j in columns if j in table.texts and 2 * np.isnan(table.numbers[:, j]).sum() > m]
     candidates = list(texts)
     for j in filter(table.is_whole, columns):
         at_end = j in (columns[0], columns[-1])
-        most = m // 2 if at_end else min(m // 2, _FEW_CLASSES)
-        if (at_end and not texts) or 1 < table.count_values(j) <= most:
+        most_classes = m // 2 if at_end else min(m // 2, _FEW_CLASSES)
+        if (at_end and not texts) or 1 < table.count_values(j) <= most_classes:
             candidates.append(j)
     if not candidates:
         return None
     j = candidates[0]
-    repeats = m < _COUNTED_ROWS or table.count_values(j) < m
-    if candidates == texts == [j] and j not in ids and repeats and table.written(j).is_category():
+    is_alone = candidates == texts == [j] and j not in ids
+    could_be_names = m >= _COUNTED_ROWS and not table.repeats(j)
+    if is_alone and not could_be_names and is_category(table.written(j).cells()):
         return j
     raise _ambiguity(table, sorted(candidates))
 

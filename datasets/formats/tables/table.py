@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from prtoolbox.base import Array
-from prtoolbox.data import is_category
 from prtoolbox.datasets.formats.tables.numerals import NO_VALUE, is_gap, to_numbers
 
 LONGEST_WORD = 1000
@@ -46,10 +45,6 @@ class Words(NamedTuple):
         """The text of each row."""
         return np.array(self.distinct, object)[self.which]
 
-    def is_category(self) -> bool:
-        """Whether the words repeat enough to be classes or levels."""
-        return is_category(self.cells())
-
     def parsed(self, decimal: str) -> tuple[Array, bool]:
         """The number in each row, and whether any cell is neither a number nor a gap."""
         numbers = to_numbers(self.distinct, decimal)
@@ -72,6 +67,8 @@ class ParsedTable(NamedTuple):
     decimal: str = "."
     levels: dict[int, list[str]] | None = None
     """In a format that declares its columns, the levels of the nominal ones."""
+    gaps: frozenset[str] = NO_VALUE
+    """What stands for a gap among words, in lower case."""
 
     def words(self, j: int) -> Words:
         """A column as labels or levels, with '' for a gap."""
@@ -82,9 +79,7 @@ class ParsedTable(NamedTuple):
                 f"The text in {place} has {len(longest)} characters, too many for a label or a "
                 f"level. Mend it, or leave out the column with ignore={self.key(j)}."
             )
-        if self.levels is None:
-            words = ["" if word.lower() in NO_VALUE else word for word in words]
-        return Words(composed(words), which)
+        return Words(composed(["" if x.lower() in self.gaps else x for x in words]), which)
 
     def has_numbers(self, j: int) -> bool:
         """Whether any cell of a column holds a number."""
@@ -102,6 +97,10 @@ class ParsedTable(NamedTuple):
         return len(
             set(self.written(j).distinct) if j in self.texts else np.unique(self.numbers[:, j])
         )
+
+    def repeats(self, j: int) -> bool:
+        """Whether any value occurs twice in a column."""
+        return self.count_values(j) < len(self.rows)
 
     def key(self, j: int) -> str:
         """A column as a user would pass it to `prload`."""
