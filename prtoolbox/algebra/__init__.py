@@ -16,6 +16,7 @@ from prtoolbox.algebra.protocols import (
     Sampling,
     Selecting,
 )
+from prtoolbox.algebra.provenance import provenance_within
 from prtoolbox.algebra.routines import ROUTINES, Routine, as_mapping, is_data, routine
 from prtoolbox.algebra.selection import Selection
 from prtoolbox.algebra.stacks import Stack, parallel, stacked

@@ -9,8 +9,9 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from prtoolbox.base import Array, as_floats, is_lazy, listing, owned, read_only
+from prtoolbox.base import Array, as_floats, is_lazy, listing, owned, positions, read_only
 from prtoolbox.data.columns import Classes, Columns, Prototypes
+from prtoolbox.data.identity import distinct
 from prtoolbox.data.objects import Objects
 from prtoolbox.numerics.logs import log_of
 
@@ -41,11 +42,11 @@ def elementwise(func: np.ufunc, *operands: Any) -> Any:
 
 
 def _aligned(operands: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...]]:
-    """The leftmost dataset with what the others know, and the operands in its order of classes."""
+    """The leftmost dataset with what the others know, and the operands in its order."""
     A, *others = (x for x in operands if isinstance(x, Matrix))
     if not others:
         return A, operands
-    operands = tuple(_in_order_of(A.columns, x) if isinstance(x, Matrix) else x for x in operands)
+    operands = tuple(_in_order_of(A, x) if isinstance(x, Matrix) else x for x in operands)
     A = A.with_rows_known_to([B for B in others if len(B) == len(A)])
     for B in others:
         if B.shape[1] == A.shape[1] and not isinstance(A.columns, Prototypes):
@@ -53,18 +54,38 @@ def _aligned(operands: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...]]:
     return A, operands
 
 
-def _in_order_of(columns: Columns, R: M) -> M:
-    """One classifier's outputs in the order of another's. Single columns go with any."""
-    both = isinstance(columns, Classes) and isinstance(R.columns, Classes)
-    if not (both and columns.size == R.shape[1] > 1 and columns.has_other_names(R.columns)):
-        return R
-    if (found := columns.found_by_name(R.columns)).min() < 0:
+def _in_order_of(A: Matrix, B: M) -> M:
+    """B in the order of A, if it has the same named columns, classes or dissimilarities."""
+    ours, theirs = A.columns, B.columns
+    if ours.size != theirs.size or ours.size == 1:
+        return B
+    if isinstance(ours, Prototypes) and isinstance(theirs, Prototypes):
+        B = _reordered(B, _order_of(ours.keys, theirs.keys))
+        return B if (rows := _order_of(A.keys, B.keys)) is None else B.take(rows)
+    if not ours.has_other_names(theirs):
+        return B
+    found = ours.found_by_name(theirs)
+    if found.min() < 0 and isinstance(ours, Classes) and isinstance(theirs, Classes):
         raise ValueError(
-            f"Outputs for the classes {listing(columns.labels)} and for "
-            f"{listing(R.columns.labels)} cannot be combined entry by entry. Combine them by "
-            "label, as with [W1, W2] * meanc, or use the plain matrix +R."
+            f"Outputs for the classes {listing(ours.labels)} and for {listing(theirs.labels)} "
+            "cannot be combined entry by entry. Combine them by label, as with [W1, W2] * meanc, "
+            "or use the plain matrix +R."
         )
-    return R.replace(values=R.values[:, found], columns=columns)
+    return _reordered(B, found if found.min() >= 0 else None)
+
+
+def _order_of(keys: Array, among: Array) -> Array | None:
+    """Where the keys stand among the others, if those are the same in another order."""
+    if len(keys) != len(among) or np.array_equal(keys, among):
+        return None
+    found = positions(distinct(keys), distinct(among))
+    return found if found.min() >= 0 else None
+
+
+def _reordered(B: M, order: Array | None) -> M:
+    if order is None:
+        return B
+    return B.replace(values=B.values[:, order], columns=B.columns.cut(order))
 
 
 def _in_log_domain(func: np.ufunc, A: M, operands: tuple[Any, ...]) -> M | None:
@@ -126,6 +147,10 @@ class Matrix(Objects):
     def shape(self) -> tuple[int, int]:
         """The numbers of objects and of features."""
         return self.values.shape
+
+    def take(self, rows: Array | slice) -> Self:
+        """These objects, by position."""
+        return self.replace(values=self.values[rows], **self.row_fields(rows))
 
     def with_values(self, values: Array, *, is_log: bool = False) -> Self:
         """Other numbers for the same objects and the same columns."""

@@ -11,7 +11,16 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from prtoolbox.base import Array, Record, as_text, concatenated, field_names, has_repeats
+from prtoolbox.base import (
+    Array,
+    Record,
+    as_text,
+    concatenated,
+    field_names,
+    has_repeats,
+    listing,
+    positions,
+)
 from prtoolbox.data.identity import KeySet, find_keys, occurrences
 
 RATE_REMEDY = (
@@ -83,6 +92,16 @@ class Columns(Record):
     def locate(self, given: Columns, who: str) -> Array | None:
         """Where these columns stand among the given ones; None to take those as they are."""
         return None
+
+    def named(self, names: list[str]) -> Array:
+        """The positions of all columns with these labels, or of these categorical variables."""
+        labels = np.full(self.size, "") if self.labels is None else self.labels
+        variables = labels if self.variables is None else self.variables
+        found = [np.flatnonzero((labels == name) | (variables == name)) for name in names]
+        if lacking := [name for name, own in zip(names, found, strict=True) if not len(own)]:
+            known = "they have no names" if self.labels is None else f"there are {listing(labels)}"
+            raise IndexError(f"There is no column {listing(lacking)}; {known}.")
+        return np.concatenate(found)
 
     def has_other_names(self, given: Columns) -> bool:
         """Whether both have names, and not the same ones in the same order."""
@@ -198,9 +217,16 @@ class Prototypes(Columns, kind="prototype_columns"):
 
     def locate(self, given: Columns, who: str) -> Array | None:
         """Each object is found by its identity."""
-        if not isinstance(given, Prototypes) or np.array_equal(self.keys, given.keys):
-            return None
-        return given.find(self.keys, who)
+        if isinstance(given, Prototypes):
+            return None if np.array_equal(self.keys, given.keys) else given.find(self.keys, who)
+        if self.labels is not None and given.labels is not None and self.size == given.size:
+            are_classes = positions(given.labels, self.labels).min() >= 0
+            if are_classes and not np.array_equal(given.labels, self.labels):
+                raise ValueError(
+                    f"{who} needs columns of the classes {listing(self.labels)}, but the data has "
+                    f"{listing(given.labels)}. Put them in the order of the training prototypes."
+                )
+        return None
 
     def find(self, keys: Array, who: str) -> Array:
         """The positions of these objects among the columns."""
@@ -263,6 +289,13 @@ def _joined_labels(parts: Sequence[Columns]) -> Array | None:
     given = [part.labels for part in parts if part.labels is not None]
     if not given:
         return None
-    missing = "" if any(labels.dtype.kind == "U" for labels in given) else np.nan
+    texts = [labels.dtype.kind == "U" for labels in given]
+    if all(isinstance(part, Classes) for part in parts) and len(set(texts)) > 1:
+        raise TypeError(
+            f"Outputs for the classes {listing(given[texts.index(True)])} and for "
+            f"{listing(given[texts.index(False)])} cannot be joined. Train all classifiers on "
+            "labels that are all numbers or all strings."
+        )
+    missing = "" if any(texts) else np.nan
     each = [np.full(p.size, missing) if p.labels is None else p.labels for p in parts]
     return np.concatenate(each)

@@ -84,10 +84,6 @@ class Dataset(Matrix, kind="dataset"):
             flipped = flipped.replace(nlab=nlab, lablist=lablist, prior=prior)
         return flipped.replace(is_log=self.is_log, name=self.name)
 
-    def take(self, rows: Array | slice) -> Self:
-        """These objects, by position."""
-        return self.replace(values=self.values[rows], **self.row_fields(rows))
-
     def take_columns(self, columns: Array | slice, rows: Array | slice = slice(None)) -> Self:
         """These columns, by position, of all rows or of some."""
         if isinstance(columns, slice) and columns == slice(None):
@@ -107,6 +103,8 @@ class Dataset(Matrix, kind="dataset"):
             raise IndexError("Index a dataset as A[rows] or A[rows, columns].")
         rows, columns = index if isinstance(index, tuple) else (index, slice(None))
         m, k = self.shape
+        if isinstance(columns, str | list | np.ndarray) and np.asarray(columns).dtype.kind == "U":
+            columns = self.columns.named(np.ravel(columns).tolist())
         return self.take_columns(as_index(columns, k, "column"), as_index(rows, m, "row"))
 
     def __setitem__(self, index: Any, value: Any) -> None:

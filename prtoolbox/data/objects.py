@@ -121,7 +121,7 @@ class Objects(Operand, Record):
         """The row that each prototype is, or else one of its origin or of its group, or -1."""
         rows = positions(prototypes.keys, self.keys)
         roots = prototypes.keys if prototypes.origins is None else prototypes.origins
-        if prototypes.origins is not None or self.origins is not None:
+        if roots is not prototypes.keys or self.root_keys is not self.keys:
             rows = np.where(rows < 0, positions(roots, self.root_keys), rows)
         if prototypes.groups is not None and self.groups is not None and len(self):
             mates = positions(prototypes.groups, self.groups)

@@ -154,7 +154,7 @@ def class_columns(R: Dataset, who: str) -> Array:
             f"{listing(columns)}. Apply a classifier that was trained on the same labels."
         )
     unknown = (positions(R.lablist, columns) < 0) & (R.class_totals > 0)
-    if unknown.any() and not is_missing(columns).any():
+    if unknown.any() and ((classes < 0) & ~is_missing(columns)).any():
         warn(
             f"The test labels {listing(R.lablist[unknown])} are none of the classifier's, which "
             f"are {listing(np.unique(columns))}, so their objects count as errors. Check that both "

@@ -153,3 +153,29 @@ def test_no_split_depends_on_the_names_of_the_classes(n):
     renamed = setlablist(B, [*"hcgabfde"])
     assert set(gendat(B, n, 0)[0].ident) == set(gendat(renamed, n, 0)[0].ident)
     assert prcrossval(B, [], 5, seed=0).tolist() == prcrossval(renamed, [], 5, seed=0).tolist()
+
+
+def test_arithmetic_matches_names_and_objects():
+    assert not (A - A[:, [2, 0, 1]]).any() and (A[:, 0] - A[:, 1]).any()
+    D = distm(A)[rng.permutation(60)]
+    np.testing.assert_allclose((D + D.T) / 2, D)
+    assert (A - A[::-1]).any()
+
+
+def test_columns_are_selected_by_name():
+    B = prdataset(fields(pd.DataFrame, ["sand", "clay"]))
+    assert B[:, ["depth", "soil"]].featlab.tolist() == ["depth", "soil=clay", "soil=sand"]
+    assert B[:, "soil=sand"].data.tolist() == [[1], [0]]
+    with pytest.raises(IndexError, match="no column 'ph'"):
+        B[:, "ph"]
+
+
+def test_plain_dissimilarities_in_another_order_are_refused():
+    T = prdataset(distm(X, X[::-1]), y, featlab=y[::-1])
+    with pytest.raises(ValueError, match="order of the training prototypes"):
+        T * knndc(distm(A), 1)
+
+
+def test_a_stack_does_not_mix_text_and_numbers():
+    with pytest.raises(TypeError, match="all numbers or all strings"):
+        A * stacked([ldc(A), ldc(setlablist(A, ["no", "yes"]))])

@@ -81,6 +81,7 @@ CLASSIFIERS = [
     lambda A: proxm(A) * minc * nmc,
     lambda A: proxm(gendatp(A, [100, 100], 0.01, seed=0)) * NEAREST,
     lambda A: knnc(A, 1) * nmc,
+    lambda A: stacked([pcam(B, 5) for B in selclass(A)]) * udc,
     lambda A: stacked([knnc(A, 1), parzenc(A, 0.1)]) * fisherc,
     lambda A: proxm(A) * protselfd(A * proxm(A), "loo", 30) * NEAREST,
 ]
@@ -120,7 +121,7 @@ def test_a_random_spelling_does_not_leak(seed):
     try:
         error = pick(rng, EXPERIMENTS)(A, U)
     except ValueError as refusal:
-        assert "trained on the labels" in str(refusal) and not seed % 2
+        assert "objects that are to be tested" in str(refusal) and not seed % 2
     else:
         assert error > 0.35
 
@@ -129,7 +130,7 @@ def test_unsupervised_stages_may_have_seen_the_test_objects():
     A = gendatb(seed=0)
     D = A * proxm(A)
     assert prcrossval(A, scalem(A, "variance") * knnc([], 1), 5) < 0.2
-    assert prcrossval(A, pcam * kernelm(A, "r", 5, 10) * ldc, 5) < 0.5
+    assert prcrossval(A, scalem(A[::3]) * proxm(seldat(A, 0)) * ldc, 5) < 0.3
     assert prcrossval(A, kernelm(A, "r", 5, 10) * ldc, 5) < 0.2
     assert prcrossval(D, scalem(D, "domain") * NEAREST, 5) < 0.2
 
@@ -208,3 +209,16 @@ def test_related_rows_stay_together_in_a_frame_and_a_mat_file(tmp_path):
     prsave(tmp_path / "A.mat", A)
     for B in (prdataset(todataframe(A), "label"), prload(tmp_path / "A.mat")):
         assert prcrossval(B, knnc([], 1), 5, seed=0) > 0.35
+
+
+def test_a_stage_may_not_have_learned_from_one_class_of_the_test_objects():
+    A = noise(np.random.default_rng(0), 60, 200)
+    with pytest.raises(ValueError, match="only some classes"):
+        prcrossval(A, pcam(seldat(A, 0), 25) * udc, 5)
+
+
+def test_frames_are_not_compared_with_the_mean_of_their_own_signal():
+    A = noise(np.random.default_rng(0), 100)
+    frames = hstack([A + jitter(A, np.random.default_rng(i)) for i in range(3)]) * framem(12, 12)
+    D = frames * proxm(frames * poolm)
+    assert prcrossval(D, NEAREST, 4, seed=0) > 0.35 and nne(D) > 0.35
