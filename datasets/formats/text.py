@@ -12,6 +12,7 @@ from prtoolbox.datasets.formats.tables.columns import to_dataset
 from prtoolbox.datasets.formats.tables.layout import find_layout
 from prtoolbox.datasets.formats.tables.lines import Lines, find_separator, parse
 from prtoolbox.datasets.formats.tables.numerals import decimal_mark, is_number, to_numbers
+from prtoolbox.datasets.formats.tables.table import ParsedTable
 from prtoolbox.datasets.formats.textfile import inner_name, read_lines
 
 OPTIONS = (*COLUMN_OPTIONS, "header", "skip", "sep", "decimal", "encoding")
@@ -26,10 +27,16 @@ def read(path: Path, options: LoadOptions) -> Dataset:
     layout = find_layout(lines.cells, lines.rows, options)
     data = lines.after(layout.start)
     table = parse(data, layout, options.decimal or _decimal_mark(data))
-    quotes_text = lines.text[0].startswith('"') and any('"' in line for line in data.text)
-    if quotes_text and not any('"NA"' in line for line in data.text):
-        table = table._replace(gaps=table.gaps | {"na"})  # R quotes all text, but not its gaps.
+    if lines.text[0].startswith('"') and _has_bare_na(table, data):
+        table = table._replace(gaps=table.gaps | {"na"})
     return to_dataset(table, options, inner_name(path).name)
+
+
+def _has_bare_na(table: ParsedTable, data: Lines) -> bool:
+    """Whether NA stands among quoted words and is never quoted itself, as R writes a gap."""
+    if not any("NA" in table.written(j).distinct for j in table.texts):
+        return False
+    return any('"' in x for x in data.text) and not any('"NA"' in x for x in data.text)
 
 
 def _table_lines(text: list[str], options: LoadOptions) -> Lines:

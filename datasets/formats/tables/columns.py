@@ -73,7 +73,7 @@ def _variable(table: ParsedTable, j: int, categorical: bool) -> Variable:
         looks_numeric = table.has_numbers(j) or not any(map(is_word, words))
         if looks_numeric and j in table.texts and table.levels is None:
             raise _cell_error(table, j)
-        if not is_category(texts[which]):
+        if not is_category(texts.astype(object)[which]):
             raise ValueError(
                 f"The text in {table.title(j)}, such as {str(levels[0])[:40]!r}, is different in "
                 f"nearly every row, so it is no category. Leave it out with ignore={table.key(j)}."

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -111,36 +112,35 @@ def find_layout(cells: Callable[[int], list[str]], rows: Array, options: LoadOpt
         after = max((i + 1 for i in apart if not body.count(is_number, cells(i))), default=0)
         at = next((i for i in top[after:] if not body.is_title(cells(i))), 0)
         if header is None:
-            header = at + 1 < m and _is_header([*map(cells, top[at:])], rows[at], body)
+            header = at + 1 < m and _is_header(cells(at), rows[at], body, map(cells, top[at + 1 :]))
     if header and at + 1 == m:
         raise NoTableError(f"There are no rows of data below the header, row {rows[at]}.")
     columns = _aligned(cells(at), rows[at], body) if header else [""] * body.width
     return Layout(at + header, columns, [*filter(body.is_wordy, range(len(columns)))])
 
 
-def _is_header(top: list[list[str]], row: int, body: _Body) -> bool:
-    """Whether the first of these rows names the columns, though it has no words above numbers.
+def _is_header(first: list[str], row: int, body: _Body, below: Iterable[list[str]]) -> bool:
+    """Whether a first row names the columns, though it has no words above numbers.
 
-    It does if it names the labels, or if the table is all words and none of these recurs.
+    It does if it names the labels, or if the table is all words and none of these recurs. Of
+    numbers, pandas' 0, 1, 2, ... and the row names over again are a header; other runs may be one.
     """
-    first = top[0]
     if len(first) != body.width:
         return not body.numeric
     others = [cells for cells in body.rows if cells is not first]
     words = [j for j in body.used if is_word(first[j])]
-    if any(cells[j : j + 1] == [first[j]] for cells in top[1:] + others for j in words):
+    if words and any(x[j : j + 1] == [first[j]] for x in chain(others, below) for j in words):
         return False
     if not body.numeric or any(is_label_name(first[j]) for j in words):
         return True
     columns = [j for j in sorted(body.numeric) if is_number(first[j])]
     names, *data = ([cells[j] for j in columns] for cells in [first, *others])
-    count_from_0 = names == [*map(str, range(len(names)))]  # As pandas writes.
-    if not first[0] and any(body.columns[0]) and "." not in "".join(body.columns[0]):
-        is_certain = count_from_0 or names == [cells[0] for cells in top[1:]]  # Above an index.
-    elif _is_axis(names, data) or (
-        count_from_0 and len(names) > 1 and is_word(first[body.used[-1]])
-    ):
-        is_certain = count_from_0 and len(names) >= _EVEN_RUN
+    is_pandas = names == [*map(str, range(len(names)))]
+    index = body.columns[0]
+    if not first[0] and any(index) and "." not in "".join(index):  # An empty corner.
+        is_certain = is_pandas or len(set(index) & set(names)) == len(index) > 2  # Or distances.
+    elif _is_axis(names, data) or (is_pandas and len(names) > 1 and is_word(first[-1])):
+        is_certain = is_pandas and len(names) >= _EVEN_RUN
     else:
         return False
     if not is_certain:
