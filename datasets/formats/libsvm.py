@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from prtoolbox.base import Array, has_repeats, positions, progress
-from prtoolbox.data import Dataset, prdataset
+from prtoolbox.data import Dataset, SparseFeatures, prdataset
 from prtoolbox.datasets.formats.limits import empty_table
 from prtoolbox.datasets.formats.options import LoadOptions
 from prtoolbox.datasets.formats.tables.columns import filled
@@ -34,6 +34,8 @@ def read(path: Path, options: LoadOptions) -> Dataset:
     X, indices = _dense(pairs, options.features)
     groups = [*map(int, queries)] if all(queries) else None
     A = prdataset(filled(X, options.missing), featlab=indices, groups=groups, copy=False)
+    if options.features is None:
+        A = A.replace(columns=SparseFeatures(len(indices), labels=indices))
     if options.labels is False:
         return A
     return with_labels(A, [label.removeprefix("+") for label in labels], np.array([*data]))

@@ -9,7 +9,7 @@ import numpy as np
 
 from prtoolbox.base import Array, Struct, TooLargeError, is_frame, listing, warn
 from prtoolbox.data import Dataset, prdataset
-from prtoolbox.datasets.formats import matlab5, matlab_objects, prtools
+from prtoolbox.datasets.formats import matlab5, matlab73, prtools
 from prtoolbox.datasets.formats.distances import with_column_identities
 from prtoolbox.datasets.formats.matlab_tags import HEADER_BYTES
 from prtoolbox.datasets.formats.matlab_values import Instance, NotUnderstood, Unconverted
@@ -70,7 +70,7 @@ def _variables(path: Path, wanted: list[str] | None) -> dict[str, Any]:
     with path.open("rb") as file:
         version = file.read(HEADER_BYTES)[HEADER_BYTES - 4 :]
     if version in _VERSION_73:
-        return matlab_objects.read_version_73(path, wanted)
+        return matlab73.read_variables(path, wanted)
     if version in _VERSION_5:
         return matlab5.read_variables(path, wanted, _VERSION_5[version])
     if (variables := matlab5.read_version_4(path, wanted)) is None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import warnings
 import zlib
-from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,10 +13,9 @@ from prtoolbox.datasets.formats import matlab_objects
 from prtoolbox.datasets.formats.matlab_tags import check_object_data, list_variables, unpacked
 from prtoolbox.datasets.formats.matlab_values import (
     NEEDS_MATIO,
-    Instance,
-    NotUnderstood,
     Unconverted,
     check_claim,
+    lacks_parts,
     not_understood,
     plain,
 )
@@ -41,19 +39,15 @@ def read_variables(path: Path, wanted: list[str] | None, order: str) -> dict[str
                 check_claim(name, variable.shape)
                 part = unpacked(file, order, variable)
                 values[name] = _loaded(part, name, not variable.is_real, uint16_codec=codec)
-        lacking = [name for name, x in values.items() if _lacks_parts(x, object_data is not None)]
+        lacking = [name for name, x in values.items() if lacks_parts(x, object_data is not None)]
         if lacking and object_data:
             check_object_data(file, order, object_data)
-    if not lacking:
-        return values
-    with suppress(ImportError):  # Without mat-io, the notes say that it is needed.
-        for name, value in matlab_objects.read_variables(path, lacking).items():
-            classdef = variables[name].classdef
-            if classdef and isinstance(value, np.ndarray) and value.dtype.kind in "iuf":
-                # These numbers only say where the content should have been.
-                values[name] = Unconverted(classdef, "the file lacks its content", {})
-            elif isinstance(values[name], Unconverted) or not isinstance(value, NotUnderstood):
-                values[name] = value
+    for name, value in matlab_objects.read_variables(path, lacking, values).items():
+        classdef = variables[name].classdef
+        is_numbers = isinstance(value, np.ndarray) and value.dtype.kind in "iuf"
+        # Numbers in the place of an object only say where its content should have been.
+        empty = Unconverted(classdef, "the file lacks its content", {})
+        values[name] = empty if classdef and is_numbers else value
     return values
 
 
@@ -92,14 +86,3 @@ def _loaded(file: IO[bytes], name: str, may_be_logical: bool, **settings: Any) -
         raise
     except Exception as error:
         return not_understood(name, error)
-
-
-def _lacks_parts(value: Any, deep: bool) -> bool:
-    """Whether SciPy failed on the value, or with `deep` on an object anywhere inside it."""
-    if isinstance(value, Unconverted) or not deep:
-        return isinstance(value, Unconverted)
-    value = value.fields if isinstance(value, Instance) else value
-    if isinstance(value, dict):
-        return any(_lacks_parts(item, deep) for item in value.values())
-    is_cell = isinstance(value, np.ndarray) and value.dtype == object
-    return is_cell and any(_lacks_parts(item, deep) for item in value.flat)

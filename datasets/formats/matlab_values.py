@@ -66,7 +66,7 @@ def plain(name: str, value: Any, classes: Any) -> Any:
     if type(value) is np.ndarray and value.dtype.kind in "biufcUmM":
         return value
     if hasattr(value, "toarray"):
-        return _dense(name, value)
+        return dense(name, value)
     if isinstance(value, classes.MatlabFunction):
         return Instance("function_handle", {})
     if isinstance(value, classes.MatlabOpaque):
@@ -93,14 +93,14 @@ def _from_array(name: str, value: Any, classes: Any) -> Any:
     if not value.dtype.hasobject:
         return np.asarray(value)
     if not value.dtype.names:
-        return _cell((plain(name, item, classes) for item in value.flat), value.shape)
+        return cell((plain(name, item, classes) for item in value.flat), value.shape)
     items: list[Any] = [
         {field: plain(name, item[field], classes) for field in value.dtype.names}
         for item in value.flat
     ]
     if isinstance(value, classes.MatlabObject):
         items = [Instance(value.classname, fields) for fields in items]
-    return items[0] if len(items) == 1 else _cell(items, value.shape)
+    return items[0] if len(items) == 1 else cell(items, value.shape)
 
 
 def _table(name: str, frame: Any, classes: Any) -> Any:
@@ -117,12 +117,12 @@ def _table(name: str, frame: Any, classes: Any) -> Any:
     return frame
 
 
-def _cell(items: Iterable[Any], shape: tuple[int, ...]) -> Array:
+def cell(items: Iterable[Any], shape: tuple[int, ...]) -> Array:
     """An object array of the items, in row order."""
     return np.fromiter(items, object, math.prod(shape)).reshape(shape)
 
 
-def _dense(name: str, matrix: Any) -> Array:
+def dense(name: str, matrix: Any) -> Array:
     """A sparse matrix as an array."""
     check_claim(name, matrix.shape)
     matrix = matrix.tocsc()
@@ -130,3 +130,14 @@ def _dense(name: str, matrix: Any) -> Array:
     if (np.diff(matrix.indptr) < 0).any():  # SciPy does not look if the last of them is 0.
         raise ValueError("the columns of a sparse matrix are out of order")
     return matrix.toarray()
+
+
+def lacks_parts(value: Any, deep: bool) -> bool:
+    """Whether the value was not converted, or with `deep` an object anywhere inside it."""
+    if isinstance(value, Unconverted) or not deep:
+        return isinstance(value, Unconverted)
+    value = value.fields if isinstance(value, Instance) else value
+    if isinstance(value, dict):
+        return any(lacks_parts(item, deep) for item in value.values())
+    is_cell = isinstance(value, np.ndarray) and value.dtype == object
+    return is_cell and any(lacks_parts(item, deep) for item in value.flat)

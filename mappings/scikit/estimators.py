@@ -7,7 +7,13 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import (
+    check_array,
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
 
 from prtoolbox.algebra import (
     Chain,
@@ -20,7 +26,7 @@ from prtoolbox.algebra import (
     dismat,
     prdataset,
 )
-from prtoolbox.base import Array, as_vector, positions
+from prtoolbox.base import Array, as_vector, is_frame, positions
 from prtoolbox.mappings.scikit.parameters import parameters_of, with_parameter
 from prtoolbox.numerics import log_shares
 
@@ -82,10 +88,10 @@ class MappingEstimator(BaseEstimator):
         return self._fit(X, y, None)
 
     def _fit(self, X: Any, y: Any, weights: Any) -> Self:
-        if y is None:
-            values = validate_data(self, X, y=None, **_CHECKS)
-        else:
-            values, y = validate_data(self, X, y, **_CHECKS)
+        X, values = self._checked(X, y, reset=True)
+        if y is not None:
+            y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
+            check_consistent_length(values, y)
             if isinstance(self, ClassifierMixin):
                 check_classification_targets(y)
                 self.classes_ = np.unique(y)
@@ -94,8 +100,16 @@ class MappingEstimator(BaseEstimator):
         square = self.__sklearn_tags__().input_tags.pairwise and len(values) == values.shape[1]
         data = X if isinstance(X, Dataset) else self._named(values)
         A = (dismat if square else prdataset)(data, y, weights=weights)
-        self.mapping_ = U.fit(A)
+        self.mapping_, self._columns = U.fit(A), A.columns
         return self
+
+    def _checked(self, X: Any, y: Any, reset: bool) -> tuple[Any, Array]:
+        """X and its numbers, after scikit-learn's checks. A frame with text becomes a dataset."""
+        y = y if y is None else "no_validation"  # Here only its absence is checked.
+        if is_frame(X) and (A := as_dataset(X)).columns.variables is not None:
+            validate_data(self, X, y, reset=reset, skip_check_array=True)
+            return A, A.data
+        return X, validate_data(self, X, y, reset=reset, **_CHECKS)
 
     def _named(self, values: Array, identify: bool = True) -> Dataset:
         """The values, with the column names of the data frame that was fitted."""
@@ -107,7 +121,7 @@ class MappingEstimator(BaseEstimator):
     def _outputs(self, X: Any) -> Dataset:
         """The trained mapping's outputs, after scikit-learn's checks of X."""
         check_is_fitted(self)
-        values = validate_data(self, X, reset=False, **_CHECKS)
+        X, values = self._checked(X, "no_validation", reset=False)
         B = X if isinstance(X, Dataset) else self._named(values, identify=False)
         R = self.mapping_.apply(B)
         if len(R) != len(B):
@@ -147,7 +161,9 @@ class MappingTransformer(OneToOneFeatureMixin, TransformerMixin, MappingEstimato
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """The names that the mapping keeps or gives, and otherwise numbered ones."""
         given = as_vector(super().get_feature_names_out(input_features))  # The inputs', checked.
-        columns = self.mapping_.apply(prdataset(np.ones((1, len(given))), featlab=given)).columns
+        coded = given if self._columns.variables is None else self._columns.labels
+        probe = prdataset(np.ones((1, self._columns.size)), featlab=coded)
+        columns = self.mapping_.apply(probe).columns
         names = columns.names
         if names is None or names.dtype.kind != "U" or len(set(names)) < columns.size:
             names = [f"mappingtransformer{j}" for j in range(columns.size)]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.base.arrays import Array
+from prtoolbox.base.checks import check_floats
 from prtoolbox.base.operators import Operand
 
 
@@ -16,8 +17,8 @@ def as_index(index: Any, size: int, what: str) -> Array | slice:
         return slice(None)
     if isinstance(index, slice):
         return index
-    if isinstance(index, range) and len(index) > size:
-        raise IndexError(f"The range has {len(index):,} entries for {size} {what}s.")
+    if isinstance(index, range):
+        check_floats([len(index)], f"A {what} index", "Select fewer.", copies=5)
     # A dataset as an index comes from a comparison, as in A[A[:, 0] > 0].
     index = np.asarray(index, dtype=bool if isinstance(index, Operand) else None).reshape(-1)
     if index.dtype == bool:

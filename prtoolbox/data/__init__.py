@@ -11,6 +11,7 @@ from prtoolbox.data.columns import (
     Image,
     Prototypes,
     Signals,
+    SparseFeatures,
     Spectrum,
     unnamed,
 )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from prtoolbox.base import Array, as_vector, encode, is_blank, is_missing, listing
+from prtoolbox.base import Array, as_vector, encode, is_blank, is_missing, listing, warn
 
 _MOST_FRACTIONS = 12
 """More different labels than this, not all of them whole numbers, are measurements."""
@@ -25,6 +25,12 @@ def checked_labels(labels: Any, m: int) -> tuple[Array, Array]:
             f"The labels are real numbers ({listing(lablist, 4)}): {len(lablist)} different ones "
             f"for {m} objects. Labels name classes, and there is no regression. Cut them into "
             "classes, as with numpy.digitize, or if each is a class, give them as strings."
+        )
+    is_mostly_new = lablist.dtype.kind == "i" and len(lablist) > max(m / 2, _MOST_FRACTIONS)
+    if is_mostly_new and int(lablist[-1]) - int(lablist[0]) > 2 * m:  # So they count nothing.
+        warn(
+            f"The labels are {len(lablist)} different numbers for {m} objects, and each becomes a "
+            "class. If they are measurements, cut them into classes, as with numpy.digitize."
         )
     return nlab, lablist
 

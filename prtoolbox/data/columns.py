@@ -132,6 +132,14 @@ class Features(Columns, kind="feature_columns"):
         return Signals(self.size, labels=self.labels, block_numbers=self.block_numbers, rate=rate)
 
 
+class SparseFeatures(Features, kind="sparse_columns"):
+    """Features from a file that lists no zeros, so that a column which it lacks is all 0."""
+
+    def cut(self, index: Array | slice) -> Columns:
+        """The columns that are left out here need not be 0."""
+        return Features(self.size, **self.shared_fields()).cut(index)
+
+
 class Classes(Features, kind="class_columns"):
     """A classifier's outputs: each column speaks for the class that is its label."""
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from prtoolbox.base import Array, as_text, is_lazy, listing, positions, warn
-from prtoolbox.data.columns import Columns, Features
+from prtoolbox.data.columns import Columns, Features, SparseFeatures
 from prtoolbox.data.dataset import Dataset
 
 
@@ -16,7 +16,7 @@ def with_named_columns(A: Dataset, wanted: Columns, who: str) -> Dataset:
     assert wanted.names is not None and A.featlab is not None
     found = wanted.found_by_name(A.columns)
     absent = np.flatnonzero(found < 0).tolist()
-    made = {j: _indicator(A, wanted, j) for j in absent}
+    made = {j: _implied(A, wanted, j) for j in absent}
     if lacking := [j for j in absent if made[j] is None]:
         raise ValueError(
             f"{who} needs the columns {listing(wanted.names[lacking])}, but the data has "
@@ -33,11 +33,14 @@ def with_named_columns(A: Dataset, wanted: Columns, who: str) -> Dataset:
     return B.with_data(X, wanted)
 
 
-def _indicator(A: Dataset, wanted: Columns, j: int) -> Array | None:
-    """Wanted column j, if it is a level that A lacks of a variable that A has."""
+def _implied(A: Dataset, wanted: Columns, j: int) -> Array | None:
+    """Wanted column j, if A is sparse, or if it is a level of a variable that A has."""
+    assert wanted.names is not None and A.featlab is not None
+    if isinstance(A.columns, SparseFeatures) and wanted.names.dtype.kind != "U":
+        counts_from_lower = A.featlab.min() < wanted.names.min()  # Then all columns may be shifted.
+        return None if counts_from_lower else np.zeros(len(A))
     if wanted.variables is None or not (variable := wanted.variables[j]):
         return None
-    assert wanted.names is not None and A.featlab is not None
     if A.columns.variables is not None and variable in A.columns.variables:
         other_level = np.asarray(A.data[:, np.argmax(A.columns.variables == variable)])
         return np.where(np.isnan(other_level), np.nan, 0.0)

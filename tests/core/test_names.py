@@ -137,6 +137,9 @@ def test_measurements_and_overlong_texts_are_no_labels():
     for values in (X[:, 0], X[:, 0].round(1)):
         with pytest.raises(ValueError, match="real numbers"):
             prdataset(X, values)
+    with pytest.warns(PRWarning, match="each becomes a class"):
+        prdataset(X, (X[:, 0] * 1000).round())
+    assert len(prdataset(X, np.arange(60)).lablist) == 60
     with pytest.raises(ValueError, match="100,000 characters at row 59"):
         prdataset(X, ["a"] * 59 + ["b" * 100_000])
 

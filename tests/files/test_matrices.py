@@ -60,6 +60,10 @@ def test_features_give_a_libsvm_file_its_width(load):
 def test_libsvm_columns_are_found_by_their_indices(load):
     W = nmc(load("1 1:5\n2 2:5\n", "train"))
     assert (load("1 0:9 1:5 7:1\n2 2:5\n", "wider") * W * labeld).tolist() == [1, 2]
+    narrower = load("1 1:5\n", "narrower")
+    assert (narrower * W * labeld).tolist() == [1]
+    with pytest.raises(ValueError, match="needs the columns 2"):
+        load("1 1:5 2:1\n", "cut")[:, :1] * W
     with pytest.raises(ValueError, match="needs the columns 2"):
         load("1 0:9 1:5\n", "shifted") * W
 

@@ -205,7 +205,7 @@ def test_column_numbers_from_pandas_are_no_object(load, index):
 def test_tables_of_distances_are_recognised(load, names):
     D = abs(np.subtract.outer(*[[0, 1, 4, 9]] * 2))
     text = pd.DataFrame(D, names, names).to_csv(index=bool(names), header=bool(names))
-    A = load(text, **({"labels": 0, "header": True} if names == [1, 1, 2, 2] else {}))
+    A = load(text, header=True if names == [1, 1, 2, 2] else None)
     assert (A.data.tolist(), A.colkeys.tolist()) == (D.tolist(), A.keys.tolist())
     assert not names or A.labels.tolist() == A.featlab.tolist() == names
 

@@ -232,3 +232,14 @@ def test_foreign_transformers():
     W = +A * fromsklearn(PCA(3))
     assert W.shape == (128, 3)
     assert_close(abs(B * W), abs(B * pcam(+A, 3)))
+
+
+def test_a_frame_may_hold_text_and_gaps():
+    y = np.arange(40) % 2
+    frame = pd.DataFrame(
+        {"soil": np.array(["clay", "sand"])[y], "ph": [7.0, 6.0, np.nan, 8.0] * 10}
+    )
+    estimator = tosklearn(misval("mean") * nmc).fit(frame, y)
+    assert estimator.predict(frame[1:2]).tolist() == [1]
+    transformer = tosklearn(misval("mean") * scalem).fit(frame)
+    assert transformer.get_feature_names_out().tolist() == ["soil=clay", "soil=sand", "ph"]

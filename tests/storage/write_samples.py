@@ -24,7 +24,7 @@ from prtoolbox import (
     stacked,
     udc,
 )
-from prtoolbox.algebra import Affine, Selection
+from prtoolbox.algebra import Affine, Selection, SparseFeatures
 from prtoolbox.datasets.formats.pictures import Pictures
 from prtoolbox.datasets.formats.recordings import Recordings
 from prtoolbox.evaluation.curves import Curve
@@ -52,7 +52,12 @@ def samples():
     yield {"mapping": Selection(np.array([2, 0])), "input": B[::6]}
     yield {"mapping": prroc([]), "input": B * (A * udc) * classc}
     yield {"mapping": im_resize([], (2, 2)), "input": held([np.tri(3), np.tri(4)], B[:2])}
-    for part in (Curve(np.arange(2), np.array([0.5, 0.25])), Pictures(), Recordings()):
+    for part in (
+        Curve(np.arange(2), np.array([0.5, 0.25])),
+        Pictures(),
+        Recordings(),
+        SparseFeatures(2),
+    ):
         yield {"mapping": W, "input": B[::6], "beside": part}
     A, B = signals()
     for density in ("gauss", parzenm):

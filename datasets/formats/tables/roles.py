@@ -67,8 +67,8 @@ def find_roles(table: ParsedTable, options: LoadOptions, filename: str = "") -> 
     ids = [j for j in others if _is_identifier(table, j, is_first=j == columns[0])]
     if options.labels is None:
         labels = _declared_labels(table, others, filename)
-        if labels is None and distances and len(others) == 1 and others[0] in table.texts:
-            labels = others[0]  # The objects' names, which need not repeat.
+        if labels is None and len(others) == 1 and _names_objects(table, others[0], distances):
+            labels = others[0]
         if labels is None:
             labels = _only_candidate(table, others, ids)
     if options.features is None:
@@ -110,6 +110,14 @@ def _distance_columns(table: ParsedTable, free: list[int]) -> list[int]:
     m, numeric = len(table.rows), [j for j in free if j not in table.texts]
     runs = (numeric[start : start + m] for start in (0, 1) if m + start <= len(numeric) <= m + 2)
     return next((run for run in runs if is_distances(mirrored(table.numbers[:, run]))), [])
+
+
+def _names_objects(table: ParsedTable, j: int, distances: list[int]) -> bool:
+    """Whether a column beside distances holds names, or the class numbers that head them too."""
+    if not distances or j in table.texts:
+        return bool(distances)
+    heads = [table.names[column] for column in distances]
+    return table.repeats(j) and table.written(j).cells().tolist() == heads
 
 
 def _is_identifier(table: ParsedTable, j: int, is_first: bool) -> bool:
