@@ -19,6 +19,7 @@ import numpy as np
 
 from prtoolbox.algebra import Chain, Dataset, Mapping, as_mapping, routine
 from prtoolbox.base import check_number, listing, progress, reduce_rows, seeded
+from prtoolbox.data.coincidence import fingerprints, unexplained_repeats
 from prtoolbox.mappings.csf.classifier import ClassSpecific
 from prtoolbox.mappings.csf.densities.models import DENSITIES
 from prtoolbox.mappings.csf.library.default import default_library, within_budget
@@ -51,7 +52,8 @@ def csfc(
     arm, peakm, sinarm, csfmodule and linear mappings such as pcam, ldbm and scalem. An untrained
     stage learns from the class alone, or if it is supervised from the class against the rest;
     what such a projection leaves is measured against the class's mean and main ways of varying.
-    The default library learns from at most 100 to 2000 signals a class, the more the shorter.
+    The default library learns from at most 100 to 2000 signals a class, the more the shorter,
+    and counts copies of a signal once.
 
     density     't' (a Student t for each feature), 'gauss' (with a full covariance), or an
                 untrained density such as gaussm([], 3) or parzenm
@@ -148,7 +150,7 @@ def _all_candidates(A: Dataset, chains: Any, density: Any, mixing: bool) -> list
     if not isinstance(density, str) and not is_density:
         raise TypeError(f"{who} needs an untrained density, such as gaussm([], 3) or parzenm.")
     if chains is None:
-        training = FoldedSet(within_budget(_without_silence(A)))
+        training = FoldedSet(_without_repeats(within_budget(_without_silence(A))))
         library = default_library(training, mixing)
     else:
         training = FoldedSet(_without_silence(A))
@@ -162,6 +164,18 @@ def _without_silence(A: Dataset) -> Dataset:
     sounds = np.asarray(A.data.any(axis=1))
     kept = sounds | ~np.isin(A.nlab, A.nlab[sounds])
     return A if kept.all() else A.take(np.flatnonzero(kept))
+
+
+def _without_repeats(A: Dataset) -> Dataset:
+    """A with one of each set of equal signals in a class, unless discrete data repeats by chance.
+
+    A model fits the copies of its training signals far too well, so they would win it the choice.
+    """
+    X = np.asarray(A.data)
+    if not unexplained_repeats(X, np.arange(len(A))):
+        return A
+    _, firsts = np.unique(np.column_stack([fingerprints(X), A.nlab]), axis=0, return_index=True)
+    return A.take(np.sort(firsts))
 
 
 def _listed(chains: Any) -> list[Mapping]:

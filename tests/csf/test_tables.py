@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from prtoolbox import csfc, csfmc, ldc, prcrossval, prdataset, prload, testc
-from tests.support import outside_data
+from prtoolbox import csfc, csfmc, gendatcbf, ldc, prcrossval, prdataset, prload, testc
+from tests.support import assert_close, outside_data
 
 
 def table(count, indicators, seed):
@@ -27,3 +27,16 @@ def test_glass(routine):
     A = prload(outside_data("mat/glass.mat"))
     ours, linear = (prcrossval(A, U, 5, 3, seed=0) for U in (routine, ldc))
     assert ours < linear + 0.02
+
+
+@pytest.mark.parametrize("routine", [csfc, csfmc])
+def test_copies_that_were_made_outside_the_toolbox_change_nothing(routine):
+    A, B = gendatcbf([15] * 3, seed=0), gendatcbf([10] * 3, seed=1)
+    tripled = prdataset(np.tile(+A, (3, 1)), np.tile(A.labels, 3))
+    assert_close((B * routine(tripled)).logdata, (B * routine(A)).logdata)
+
+
+def test_rows_that_repeat_by_chance_keep_their_frequencies():
+    rng, labels = np.random.default_rng(0), np.arange(600) % 2
+    A = prdataset(rng.random((600, 3)) < np.where(labels, 0.8, 0.2)[:, None], labels)
+    assert A * csfc(A) * testc < 0.3
