@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from prtoolbox.base import Array, check_number
-from prtoolbox.numerics import Targets
+from prtoolbox.base import Array, check_number, row_blocks
+from prtoolbox.numerics import Targets, lapack
 
 Fill: TypeAlias = Callable[[Array, slice, Array], object]
 """`fill(X, columns, out)` writes the proximities from X to that run of the prototypes."""
@@ -34,6 +34,9 @@ _SCIPY = (
 )
 TYPES = (*LETTERS, *LETTERS.values(), *_SCIPY)
 
+_TERMS_A_CALL = 1 << 24
+"""Ctrl-C waits for `cdist`, so that gets only so many pairs times features at once."""
+
 
 def checked_parameter(p: Any, type: Any) -> float:
     """The exponent or width as a number that makes sense for this type."""
@@ -50,7 +53,7 @@ def covariance_parameters(X: Array, type: Any) -> dict[str, Array]:
     if type == "mahalanobis":
         scales = np.sqrt(covariance_parameters(X, "seuclidean")["V"])
         correlations = np.atleast_2d(np.cov(X / scales, rowvar=False))
-        inverse = np.linalg.pinv(correlations, rtol=1e-12, hermitian=True)
+        inverse = lapack(partial(np.linalg.pinv, rtol=1e-12, hermitian=True), correlations)
         return {"VI": inverse / np.outer(scales, scales)}
     return {"V": np.where(np.ptp(X, axis=0) > 0, X.var(axis=0, ddof=1, dtype=float), 1)}
 
@@ -107,7 +110,9 @@ def _by_scipy(Y: Array, metric: Any, options: dict[str, Any]) -> Callable[..., A
     Y = np.array(Y, dtype=float, order="C")  # Compiled metrics refuse arrays that are read-only.
 
     def fill(X: Array, columns: slice, out: Array) -> Array:
-        out[:] = cdist(np.array(X, dtype=float, order="C"), Y[columns], metric, **options)
+        X, targets = np.array(X, dtype=float, order="C"), Y[columns]
+        for rows in row_blocks(len(X), targets.size, _TERMS_A_CALL):
+            out[rows] = cdist(X[rows], targets, metric, **options)
         if np.isnan(out.min()):
             raise ValueError(
                 f"proxm's measure {getattr(metric, '__name__', metric)!r} gave NaN: it is not "

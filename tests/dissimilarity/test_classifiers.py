@@ -165,3 +165,10 @@ def test_rows_and_columns_that_number_their_classes_differently_give_a_warning(m
 def test_columns_that_merely_lack_a_class_give_no_warning():
     A = gendatb([10, 10], seed=0)
     assert testkd(A * proxm(A[:10])) == 0.5
+
+
+@pytest.mark.parametrize("method", [nne, knndc, parzenddc, protselfd], ids=getname)
+def test_a_kernel_in_the_place_of_a_distance_gives_a_warning(method):
+    A = gendatb([10, 10], seed=0)
+    with pytest.warns(PRWarning, match="these are similarities"):
+        method(A * proxm(A, "radial_basis", 5))
