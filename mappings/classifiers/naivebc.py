@@ -81,7 +81,7 @@ def _pseudo_counts(counts: Array, data: ClassData) -> Array:
     An indicator leaves most bins empty, and a 1 in each would tell against small classes. It gets
     the histogram of all classes (an m-estimate), scaled to hold 1 outside its fullest bin.
     """
-    totals = counts.sum(axis=2)
+    totals = np.einsum("ijk->ij", counts)  # Faster than `sum` over a few classes.
     if max(totals.max(), (totals[:, 0] + totals[:, -1]).max()) < data.sizes.sum() / 2:
         return np.ones((1, counts.shape[1], 1))  # The bins show that there is no indicator.
     pseudo_counts, is_indicator = np.ones((*counts.shape[:2], 1)), indicator_steps(data) > 0
