@@ -82,11 +82,8 @@ def criterion(A: Dataset, crit: Any, t: Any, n_jobs: int | None) -> Criterion:
     if callable(crit):
         return Criterion(A.shape[1], partial(_called, A, crit), n_jobs)
     if crit == "NN":
-        T = (
-            None
-            if T is None
-            else as_weighed(T, "The criterion 'NN', in its tuning set,", "refused")
-        )
+        if T is not None:
+            T = as_weighed(T, "The criterion 'NN', in its tuning set,", "refused")
         return NearestNeighbour(A, T, n_jobs)
     return (MeanDistances if crit.startswith("eucl") else Mahalanobis)(A, crit)
 

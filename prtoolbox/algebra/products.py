@@ -15,7 +15,7 @@ from prtoolbox.algebra.mapping import Composable, Mapping, derived_from, output_
 from prtoolbox.algebra.protocols import Selecting
 from prtoolbox.algebra.routines import as_mapping, is_data
 from prtoolbox.algebra.selection import Selection
-from prtoolbox.algebra.stacks import Sum, stacked
+from prtoolbox.algebra.stacks import Sum, as_members, stacked
 from prtoolbox.base import OPERATORS, Array, as_floats, is_lazy
 from prtoolbox.data import Datafile, Dataset, Features, Objects, as_dataset, elementwise, hstack
 
@@ -43,7 +43,7 @@ def add(left: Any, right: Any) -> Mapping:
     """The mapping whose output is the sum of two mappings' outputs, or of one and a number."""
     if isinstance(right, Real):
         return chain([as_mapping(left), Scalar(term=float(right), name=f"(+{right})")])
-    return Sum(()).with_members(stacked([left, right]).members)
+    return Sum(()).with_members(as_members([left, right], "stacked"))
 
 
 def select(W: Mapping, columns: Array | slice) -> Mapping:

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from prtoolbox.algebra.chains import chain, flattened
 from prtoolbox.algebra.mapping import Mapping
 from prtoolbox.algebra.protocols import ReadsFewColumns, columns_read_by
 from prtoolbox.algebra.routines import as_mapping
 from prtoolbox.algebra.traits import Traits, of_composite
-from prtoolbox.base import Array, check_count
+from prtoolbox.base import Array, check_count, positions
 from prtoolbox.data import (
     Data,
     Datafile,
@@ -180,7 +181,7 @@ def stacked(mappings: Sequence[Any]) -> Stack:
 
     See also: parallel, meanc, hstack
     """
-    return Stack(()).with_members(_members(mappings, "stacked"))
+    return Stack(()).with_members(_unpadded(as_members(mappings, "stacked")))
 
 
 def parallel(mappings: Sequence[Any], widths: Sequence[int] | None = None) -> Stack:
@@ -197,7 +198,7 @@ def parallel(mappings: Sequence[Any], widths: Sequence[int] | None = None) -> St
 
     See also: stacked, meanc, hstack
     """
-    members = _members(mappings, "parallel")
+    members = _unpadded(as_members(mappings, "parallel"))
     if widths is None or not len(widths):
         widths = [W.size_in or 0 for W in members]
         return Parallel((), tuple(widths) if all(widths) else None).with_members(members)
@@ -206,10 +207,40 @@ def parallel(mappings: Sequence[Any], widths: Sequence[int] | None = None) -> St
     return Parallel((), tuple(check_count(w, "A width") for w in widths)).with_members(members)
 
 
-def _members(mappings: Sequence[Any], who: str) -> list[Mapping]:
+def as_members(mappings: Sequence[Any], who: str) -> list[Mapping]:
+    """The mappings of a list, which must be all trained or all untrained."""
     if not isinstance(mappings, list | tuple) or not mappings:
         raise TypeError(f"{who} takes a list of one or more mappings, as in {who}([W1, W2]).")
     members = [as_mapping(W) for W in mappings]
     if any(W.untrained for W in members) and any(W.trained for W in members):
         raise ValueError(f"The members of {who} must be all trained or all untrained.")
     return members
+
+
+def _unpadded(members: list[Mapping]) -> list[Mapping]:
+    """The members, without the zero outputs for classes that only others had objects of.
+
+    In a product or a minimum such a zero would veto the class.
+    """
+    classifiers = [_last_trained(W) for W in members]
+    if all(V.present is None for V in classifiers):
+        return members
+    learned = np.concatenate([V.classes for V in classifiers if V.labels is not None])
+
+    def unpadded(W: Mapping, V: Mapping) -> Mapping:
+        if V.present is None or V.labels is None:
+            return W
+        kept = V.present | (positions(V.labels, learned) < 0)
+        fewer = V.replace(labels=V.labels[kept], present=V.present[kept])
+        if W is V:
+            return fewer
+        stages = [fewer if stage is V else stage for stage in flattened(W)]
+        return chain(stages).replace(name=W.name, inputs=W.inputs)
+
+    return [*map(unpadded, members, classifiers)]
+
+
+def _last_trained(W: Mapping) -> Mapping:
+    """The stage that gives W's columns, before any fixed ones that keep them, such as `classc`."""
+    stages = reversed(flattened(W))
+    return next((stage for stage in stages if stage.trained or not stage.traits.same_columns), W)

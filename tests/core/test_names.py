@@ -182,3 +182,12 @@ def test_plain_dissimilarities_in_another_order_are_refused():
 def test_a_stack_does_not_mix_text_and_numbers():
     with pytest.raises(TypeError, match="all numbers or all strings"):
         A * stacked([ldc(A), ldc(setlablist(A, ["no", "yes"]))])
+
+
+@pytest.mark.parametrize("U", [fisherc, scalem * ldc * classc], ids=getname)
+def test_a_class_that_a_member_had_no_objects_of_is_judged_by_the_others(U):
+    B = prdataset(rng.normal(size=(90, 3)) + 4 * np.eye(3)[np.arange(90) % 3], [*"abc"] * 30)
+    pairs = [B[B.labels != c] for c in "abc"]
+    expected = B * ([remclass(C) * U for C in pairs] * minc)
+    np.testing.assert_allclose(B * ([C * U for C in pairs] * minc), expected)
+    assert expected * testc < 0.05 and (B * (pairs[0] * U + B * U)).shape == (90, 3)
