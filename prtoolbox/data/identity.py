@@ -9,13 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from prtoolbox.base import Array, Record, has_repeats, is_lazy, positions, row_blocks
+from prtoolbox.base import Array, Record, has_repeats, in_threads, is_lazy, positions, row_blocks
 
 _MARK = 1 << 62
 """The bit that is set in every key, except in those from files of format version 1."""
 
 _LOW_PART = 1 << 32
 """Modulo this, the keys of a matrix's rows are those that format version 1 holds for them."""
+
+_BLOCK = 1 << 17
+"""The entries that one checksum covers. Identities depend on it, so it must never change."""
 
 _MOST_ROWS = 1 << 30
 """Keys that lie further apart than this stem from different matrices."""
@@ -46,20 +49,23 @@ def fresh_keys(count: int) -> Array:
 def content_keys(x: Array) -> Array:
     """Keys for the rows of a matrix: equal matrices hold the same objects.
 
-    The low bits come from a sample and the rows' sums, and the high bits from a CRC of all bytes.
+    The low bits come from a sample and the rows' sums, and the high bits from CRCs of all bytes.
     """
     m, k = x.shape
     if is_lazy(x):
         return keys_from(x.name.encode(), m)  # type: ignore[attr-defined]
-    crc = 0
-    for rows in row_blocks(m, k):
-        crc = zlib.crc32(np.ascontiguousarray(x[rows]).data, crc)
+
+    def of_block(rows: slice) -> tuple[int, Array]:
+        block = np.ascontiguousarray(x[rows])
+        bits = block.view(f"u{x.itemsize}")  # Their sums are exact in any order.
+        return zlib.crc32(block.data), np.einsum("ij->i", bits)
+
+    crcs, parts = zip(*in_threads(of_block, row_blocks(m, k, _BLOCK) or [slice(0)]), strict=True)
     sample = x[:: m // 64 + 1, :: k // 64 + 1]
-    bits = x if x.size <= 1 << 26 else x[:: m // 64 + 1]
-    sums = np.einsum("ij->i", bits.view(f"u{x.itemsize}"))  # Exact in any order of summation.
+    sums = np.concatenate(parts)[:: 1 if x.size <= 1 << 26 else m // 64 + 1]
     checksum = sums @ np.arange(1, 2 * len(sums), 2, dtype=sums.dtype)
     low = _digest(f"{m} {k} {checksum}".encode() + sample.tobytes()) % _LOW_PART
-    high = _digest(f"{low} {crc}".encode()) // _LOW_PART * _LOW_PART
+    high = _digest(f"{low} {crcs}".encode()) // _LOW_PART * _LOW_PART
     return _MARK + high + low + np.arange(m, dtype=np.int64)
 
 
