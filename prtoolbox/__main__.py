@@ -32,7 +32,7 @@ SHOWN_CLASSES, SHOWN_SAMPLES = 8, 20000
 """As much as the figure can show legibly."""
 
 SHORTEST_SIGNAL = 16
-"""Shorter rows, and those with named columns, are features, whose gaps are filled by the mean."""
+"""Shorter rows, and those with named columns, are features: scaled, and filled by the mean."""
 
 FOLDER_KEYWORDS = ("kind", "rate")
 KEYWORDS = (*LoadOptions._fields, *FOLDER_KEYWORDS)
@@ -49,9 +49,11 @@ def prototypes(A: pr.Dataset, crit: str, most: int) -> pr.Mapping:
     return A * (candidates * pr.protselfd(crit, min(most, (len(A) + 1) // 2)))
 
 
-def for_signals() -> list[pr.Mapping]:
-    """A classifier by each method, for signals of one length or other features."""
-    return [pr.ldbc(), pr.csfc(), pr.loglc(l2="auto"), prototypes("meandist", 30) * pr.ldc]
+def for_rows(are_signals: bool) -> list[pr.Mapping]:
+    """A classifier by each method, for signals of one length or features in any units."""
+    selection = prototypes("meandist", 30) * pr.ldc
+    selection = selection if are_signals else pr.scalem("variance") * selection
+    return [pr.ldbc(), pr.csfc(), pr.loglc(l2="auto"), selection]
 
 
 def for_recordings() -> list[pr.Mapping]:
@@ -103,10 +105,10 @@ def classifiers(A: pr.Dataset | pr.Datafile) -> list[Any]:
     """A classifier by each method that applies, behind a stage that fills gaps if there are any."""
     if isinstance(A, pr.Datafile):
         return for_recordings()
-    mappings = for_signals() if A.colkeys is None else for_distances(len(A))
+    are_signals = A.featlab is None and A.colkeys is None and A.shape[1] >= SHORTEST_SIGNAL
+    mappings = for_rows(are_signals) if A.colkeys is None else for_distances(len(A))
     if not np.isnan(A.data).any():
         return [*mappings]
-    are_signals = A.featlab is None and A.colkeys is None and A.shape[1] >= SHORTEST_SIGNAL
     rule = "linear" if are_signals else "mean"
     print(f'Gaps are filled by misval("{rule}").')
     return [None if U is None else pr.misval(rule) * U for U in mappings]

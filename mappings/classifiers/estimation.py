@@ -107,7 +107,7 @@ def quadratic_normal(
     if is_usable(covariances[0]):
         if own := reg.whiteners(covariances):
             return Normal(means, A.class_priors, own=own)
-        warn_singular(who)
+        warn_singular(A, who)
 
     features, ranges = varying_features(A, means, who, keep_all=proper)
     kept = slice(None) if features is None else features

@@ -23,7 +23,7 @@ def pooled_whitener(
     if not automatic or is_trusted(G, dof):
         if whitener := G.whitener():
             return whitener, None
-        warn_singular(who)
+        warn_singular(A, who)
     features, ranges = varying_features(A, means, who)
     if features is not None:
         G, means = G.restricted(features), means[:, features]
@@ -51,8 +51,10 @@ def varying_features(
     return None if ranges.all() else np.flatnonzero(ranges), ranges[ranges > 0]
 
 
-def warn_singular(who: str) -> None:
+def warn_singular(A: Dataset, who: str) -> None:
     """Say that a covariance was repaired."""
+    if A.columns.variables is not None:  # A category's indicators always add up to 1.
+        return
     warn(
         f"{who} found a singular covariance (too few objects, or constant or dependent features) "
         "and shrank it to one that works."

@@ -191,3 +191,10 @@ def test_a_class_that_a_member_had_no_objects_of_is_judged_by_the_others(U):
     expected = B * ([remclass(C) * U for C in pairs] * minc)
     np.testing.assert_allclose(B * ([C * U for C in pairs] * minc), expected)
     assert expected * testc < 0.05 and (B * (pairs[0] * U + B * U)).shape == (90, 3)
+
+
+@pytest.mark.parametrize("U", [ldc, qdc, scalem("variance") * ldc, misval("mean") * fisherm * nmc])
+def test_indicators_that_add_up_to_1_give_no_warning(U):
+    frame = pd.DataFrame({"soil": rng.choice(["clay", "sand", "peat"], 60), "x": X[:, 0]})
+    B = prdataset(frame, y)
+    assert B * (B * U) * testc < 0.05
