@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from prtoolbox.algebra import Dataset, routine
-from prtoolbox.base import Array, check_count, check_memory, check_option, encode, generator
+from prtoolbox.base import Array, check_count, check_option, encode, generator
 from prtoolbox.mappings.dissimilarity.clustering import (
     checked_clusters,
     cut_tree,
@@ -16,10 +16,13 @@ from prtoolbox.mappings.dissimilarity.clustering import (
 )
 from prtoolbox.mappings.dissimilarity.matrix import values_of
 from prtoolbox.mappings.dissimilarity.weights import weighed_rows
-from prtoolbox.numerics import k_means, means_by_class, squared_distances
+from prtoolbox.numerics import k_means, k_means_plus_plus, means_by_class, squared_distances
 
 _SAMPLE, _SAMPLE_A_CLUSTER = 500, 5
 """A start is found among so many objects, or so many a cluster. Its time goes by their square."""
+
+_LARGEST_SAMPLE = 4000
+"""Beyond this the start is that of k-means++, since Ctrl-C would have to wait for SciPy's tree."""
 
 
 def _first_centres(X: Array, k: int, init: str, rng: np.random.Generator) -> Array:
@@ -28,9 +31,9 @@ def _first_centres(X: Array, k: int, init: str, rng: np.random.Generator) -> Arr
     if init == "rand" or k == 1:
         return X[rng.choice(len(X), k, replace=False)]
     count = min(max(_SAMPLE, _SAMPLE_A_CLUSTER * k), len(X))
-    remedy = "Ask for fewer, or start from random objects with init='rand'."
-    check_memory(3 * 8 * count**2, f"prkmeans's start for {k:,} clusters", remedy)
     sample = X[np.sort(rng.choice(len(X), count, replace=False))]
+    if count > _LARGEST_SAMPLE:
+        return k_means_plus_plus(sample, k, rng)
     squares = squared_distances(sample)
     if init == "kcentres":
         return sample[kcentres(squares, k, seed=rng, nargout=2)[1]]
@@ -50,7 +53,8 @@ def prkmeans(
     LAB numbers the clusters from 0, and B is A with those labels; `meancov(B)` gives the centres.
     The one run of at most maxit steps starts from Ward's clusters of a random sample ('ward'), from
     the 'kcentres' of that sample, from k random objects ('rand'), or from a label for each object,
-    which then sets k. An object of weight 0 only joins its nearest centre.
+    which then sets k. Beyond 800 clusters the first two give way to k-means++. An object of weight
+    0 only joins its nearest centre.
 
     >>> prkmeans(np.array([[0], [1], [8], [9]]), init=["a", "b", "b", "b"])
     array([0, 0, 1, 1])

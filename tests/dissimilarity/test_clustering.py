@@ -113,3 +113,10 @@ def test_objects_of_weight_0_only_join_a_cluster():
     for call in (lambda: hclust(D), lambda: prkmeans(prdataset(X, weights=np.arange(7)))):
         with pytest.raises(ValueError, match="cannot use object weights"):
             call()
+
+
+def test_prkmeans_finds_very_many_clusters():
+    truth = np.arange(4500) // 5
+    X = 1000.0 * truth[:, None] + np.random.default_rng(0).normal(size=(4500, 2))
+    labels = prkmeans(X, 900, seed=0)
+    assert len(set(zip(labels, truth, strict=True))) == 900
